@@ -228,6 +228,24 @@ def test_rows_of_an_outlook_that_are_marked_forecast_are_no_actual_values(report
     assert (figures(found, "N"), figures(found)) == ([4], pytest.approx([4 / 60]))
 
 
+def test_hidden_rows_of_either_table_are_counted_and_the_report_says_so(report, tmp_path):
+    path = save(tmp_path / "plan.xlsx", PLAN)
+    book = openpyxl.load_workbook(path)
+    book.active.row_dimensions[3].hidden = book.active.row_dimensions[5].hidden = True
+    book.save(path)
+    assert figures(report.json(SALES, "--forecast", path)) == [pytest.approx(6 / 120)]
+    said = report.text(SALES, "--forecast", path)
+    assert said.count("That includes") == 1
+    assert "plan.xlsx, Sheet. That includes 2 rows hidden or filtered out." in said
+
+
+def test_a_doubt_that_was_overruled_is_still_named(report, plan):
+    sales = table(Month=months(8), Actual=[50, 52, 55, 51, 54, 53, 0, 0])
+    flags = plan(table(Month=months(8), Forecast=[51, 53, 52, 54, 52, 55, 54, 56]))
+    said = report.text(sales, *flags, "--through", "2030-01")
+    assert "Scored as chosen: 2 rows with what looks like an actual value of 0" in said
+
+
 def test_a_key_that_recurs_is_named_with_its_table(report, plan):
     refusal = report.refusal(SALES, *plan([*PLAN, PLAN[2]]))
     assert "row 3 of plan.csv" in refusal

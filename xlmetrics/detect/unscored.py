@@ -4,6 +4,7 @@ import numpy as np
 
 from xlmetrics.detect.column import Column, Content
 from xlmetrics.detect.detected import Detected
+from xlmetrics.detect.layout import Layout
 from xlmetrics.detect.part import Part
 from xlmetrics.detect.tables import Table
 from xlmetrics.sheet.header_words import names_statistic
@@ -40,11 +41,11 @@ def _lists_results(table: Table, numeric: list[Column]) -> bool:
     return any(isinstance(name, str) and names_statistic(name) for name in names)
 
 
-def hidden_but_counted(part: Part) -> int:
+def hidden_but_counted(layout: Layout) -> int:
     """How many rows of data a saved workbook does not show."""
-    table = part.layout.roles.table
+    table = layout.roles.table
     if table.runs_across:
         return 0
     hidden = table.page.read_structure().hidden_rows
-    numbers = table.line_numbers(part.layout.rows.data)
+    numbers = table.line_numbers(layout.rows.data)
     return len(np.intersect1d(numbers, list(hidden))) if hidden else 0

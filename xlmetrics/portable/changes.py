@@ -7,6 +7,7 @@ from pathlib import Path
 
 from xlmetrics.files.area import Area
 from xlmetrics.portable.freeze import Frozen, where
+from xlmetrics.text.wording import listed
 
 
 @dataclass(frozen=True)
@@ -72,4 +73,5 @@ def _joined(areas: Iterable[Area]) -> list[Area]:
 
 
 def _listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+    """In full, for each may need the user's attention."""
+    return listed(words, most=len(words))

@@ -125,14 +125,23 @@ def _rows_used(part: Part) -> str:
     left_out = [*not_counted(layout), *_left_out(part)]
     said = [
         f"{counted(len(rows.data), noun)} of data, from {first} to {last}.",
+        *hidden_included(layout),
         *(left_out or ["None was left out."]),
+        *scored_as_chosen(part),
     ]
-    if hidden := hidden_but_counted(part):
-        said.append(f"That includes {counted(hidden)} hidden or filtered out.")
+    return " ".join(dict.fromkeys(said))
+
+
+def hidden_included(layout: Layout) -> Iterator[str]:
+    if hidden := hidden_but_counted(layout):
+        yield f"That includes {counted(hidden)} hidden or filtered out."
+
+
+def scored_as_chosen(part: Part) -> Iterator[str]:
+    """The doubts that the user overruled."""
     for gap in part.kept:
         doubtful = LeftOut(gap.why, int(np.count_nonzero(gap.rows)), gap.first)
-        said.append(f"Scored as chosen: {cause_of(doubtful, 'what looks like ')}.")
-    return " ".join(dict.fromkeys(said))
+        yield f"Scored as chosen: {cause_of(doubtful, 'what looks like ')}."
 
 
 def not_counted(layout: Layout) -> Iterator[str]:

@@ -11,7 +11,15 @@ from xlmetrics.core.keys import group_by
 from xlmetrics.detect.sides import Side
 from xlmetrics.detect.two_tables import TwoTables
 from xlmetrics.report import Finding
-from xlmetrics.report.data_notes import cause_of, column_json, labels_json, not_counted, rows_json
+from xlmetrics.report.data_notes import (
+    cause_of,
+    column_json,
+    hidden_included,
+    labels_json,
+    not_counted,
+    rows_json,
+    scored_as_chosen,
+)
 from xlmetrics.report.sentences.quoting import rate
 from xlmetrics.report.study import Study
 from xlmetrics.sheet.pairs import BLANK_CELL
@@ -104,11 +112,13 @@ def _rows(found: TwoTables) -> Iterator[str]:
     for side in found.sides.both:
         noun = "row" if side.layout.roles.table.sheet_rows is None else "cell"
         yield f"{counted(len(side.layout.rows.data), noun)} of data in {side.name}."
+        yield from hidden_included(side.layout)
         yield from not_counted(side.layout)
     accounts = [model.source.left_out() for model in found.data.models]
     causes = (cause_of(out) for account in accounts for out in account if out.why != BLANK_CELL)
     if others := list(dict.fromkeys(causes)):
         yield f"Left out: {listed(others)}."
+    yield from dict.fromkeys(scored_as_chosen(found.part))
 
 
 def _unmatched(found: TwoTables, index: int) -> _Unmatched:
