@@ -1,6 +1,7 @@
 """What a Python caller passes, as the labelled table that a table function takes."""
 
 from collections.abc import Mapping
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from xlmetrics.core.arrays import NanPolicy
 from xlmetrics.core.errors import OptionError, SizeError
 from xlmetrics.core.forecasts import Forecasts, KeyedValues, Quantity, WideForecasts
 from xlmetrics.core.keys import Key
+from xlmetrics.core.parallel import parallel_map
 from xlmetrics.core.precise import Floats
 from xlmetrics.core.table import Layout, Table
 
@@ -23,10 +25,7 @@ def read_data(table: Table, nan_policy: NanPolicy, **given: Any) -> tuple[Any, .
     if table.layout is Layout.WIDE:
         return (_wide(nan_policy, **given),)
     if table.layout is Layout.TWO_LISTS:
-        return (
-            _list(given["actual_keys"], {"actual": given["actual"]}, nan_policy),
-            _list(given["prediction_keys"], _named(given["predictions"], "model"), nan_policy),
-        )
+        return _two_lists(nan_policy, **given)
     return (_long(nan_policy, **given),)
 
 
@@ -46,13 +45,15 @@ def _long(
     matrix = arrays.floats("actual", actual)
     series = "predicted" not in models
     truth, *rest = arrays.accepted({"actual": matrix} | data | weighting, nan_policy, series=series)
+    rows = len(truth)
+    labels = _keys(("key", keys, rows), ("time", time, rows), ("sum_by", sum_by, rows))
     return Forecasts(
         Quantity("actual", truth),
         tuple(map(Quantity, named, rest)),
         rest[-1] if weighting else None,
-        _keys(keys, "key", len(truth)),
-        _keys(time, "time", len(truth)),
-        _keys(sum_by, "sum_by", len(truth)),
+        keys=labels[0],
+        time=labels[1],
+        sum_by=labels[2],
         width=1 if matrix.size in (0, 1, *matrix.shape) else matrix.size // len(matrix),
     )
 
@@ -74,9 +75,17 @@ def _wide(nan_policy: NanPolicy, actual: Any, predicted: Any, history: Any) -> W
     )
 
 
-def _list(keys: Any, named: dict[str, Any], nan_policy: NanPolicy) -> KeyedValues:
-    columns = arrays.accepted(named, nan_policy, series=True)
-    return KeyedValues(_keys(keys, "key", len(columns[0])), tuple(map(Quantity, named, columns)))
+def _two_lists(
+    nan_policy: NanPolicy, actual_keys: Any, actual: Any, prediction_keys: Any, predictions: Any
+) -> tuple[KeyedValues, ...]:
+    ours, theirs = (
+        tuple(map(Quantity, named, arrays.accepted(named, nan_policy, series=True)))
+        for named in ({"actual": actual}, _named(predictions, "model"))
+    )
+    keys = _keys(
+        ("key", actual_keys, len(ours[0].values)), ("key", prediction_keys, len(theirs[0].values))
+    )
+    return tuple(map(KeyedValues, keys, (ours, theirs)))
 
 
 def _matrix(name: str, values: Any, nan_policy: NanPolicy) -> Floats:
@@ -87,14 +96,22 @@ def _matrix(name: str, values: Any, nan_policy: NanPolicy) -> Floats:
     return matrix
 
 
-def _keys(columns: Any, stem: str, length: int) -> tuple[Key, ...]:
-    named = {} if columns is None else _named(columns, stem)
-    keys = tuple(key_of(name, column) for name, column in named.items())
-    for key in keys:
-        if len(key.codes) != length:
-            shape = key.codes.shape
-            raise SizeError(f"There are {length} values, but {key.name} has the shape {shape}.")
-    return keys
+def _keys(*arguments: tuple[str, Any, int]) -> list[tuple[Key, ...]]:
+    """Each argument comes with the stem of its columns' names, and the length that they need."""
+    given = [
+        [] if columns is None else [(*each, length) for each in _named(columns, stem).items()]
+        for stem, columns, length in arguments
+    ]
+    longest = max(length for _, _, length in arguments)
+    keys = iter(parallel_map(lambda each: _key(*each), chain(*given), rows=longest))
+    return [tuple(islice(keys, len(columns))) for columns in given]
+
+
+def _key(name: str, column: Any, length: int) -> Key:
+    key = key_of(name, column)
+    if len(key.codes) != length:
+        raise SizeError(f"There are {length} values, but {name} has the shape {key.codes.shape}.")
+    return key
 
 
 def _named(columns: Any, stem: str) -> dict[str, Any]:

@@ -4,7 +4,7 @@ A data frame's library numbers its own labels, which is far quicker than making 
 """
 
 import sys
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,10 @@ from numpy.typing import NDArray
 from xlmetrics.core.arrays import is_missing_type, mask_of
 from xlmetrics.core.errors import OptionError, SizeError
 from xlmetrics.core.keys import Key, number_distinct
-from xlmetrics.core.precise import Indexes
+from xlmetrics.core.precise import Indexes, Mask
+
+#: Each row's code, the labels, and the blank label's code or -1.
+Numbered: TypeAlias = tuple[Indexes, NDArray[Any], int]
 
 
 def key_of(name: str, column: Any) -> Key:
@@ -20,16 +23,12 @@ def key_of(name: str, column: Any) -> Key:
     library = type(column).__module__.partition(".")[0]
     reader = {"pandas": _from_pandas, "polars": _from_polars, "pyarrow": _from_arrow}.get(library)
     try:
-        codes, labels = reader(column) if reader else _from_array(name, column)
+        return Key(name, *(reader(column) if reader else _from_array(name, column)))
     except TypeError as error:
         raise OptionError(f"{name} has a value that cannot be a label: {error}.") from error
-    blank = labels != labels
-    if labels.dtype == object:
-        blank |= np.equal(labels, np.array(None))
-    return Key(name, codes, labels, int(blank.argmax()) if blank.any() else -1)
 
 
-def _from_array(name: str, column: Any) -> tuple[Indexes, NDArray[Any]]:
+def _from_array(name: str, column: Any) -> Numbered:
     # Left to numpy, 1 and "1" would become one label.
     is_list = isinstance(column, list | tuple)
     keys = np.fromiter(column, object, len(column)) if is_list else np.asarray(column)
@@ -42,38 +41,48 @@ def _from_array(name: str, column: Any) -> tuple[Indexes, NDArray[Any]]:
     except TypeError:  # The missing values of pandas and numpy.ma cannot be compared.
         keys = _with_none(keys)
         codes, firsts = number_distinct(keys)
-    return codes, keys[firsts]
+    labels = keys[firsts]
+    blank = labels != labels
+    if labels.dtype == object:
+        blank |= np.equal(labels, np.array(None))
+    return codes, labels, _position(blank)
+
+
+def _position(blank: Mask) -> int:
+    return int(blank.argmax()) if blank.any() else -1
 
 
 def _with_none(keys: NDArray[Any]) -> NDArray[Any]:
     return np.fromiter((None if is_missing_type(type(key)) else key for key in keys), object)
 
 
-def _from_pandas(column: Any) -> tuple[Indexes, NDArray[Any]]:
+def _from_pandas(column: Any) -> Numbered:
     codes, distinct = column.factorize(use_na_sentinel=False)
-    if not distinct.isna().any() or distinct.dtype.kind in "fmM":
-        return codes, np.asarray(distinct)
+    blank = _position(distinct.isna())
+    if blank < 0 or distinct.dtype.kind in "fmM":
+        return codes, np.asarray(distinct), blank
     # NaN would turn whole numbers into floats, and merge the large ones.
     labels = np.asarray(distinct.astype(object)).copy()
     labels[distinct.isna()] = None
-    return codes, labels
+    return codes, labels, blank
 
 
-def _from_polars(column: Any) -> tuple[Indexes, NDArray[Any]]:
-    polars = sys.modules["polars"]
-    if column.dtype in (polars.String, polars.Categorical, polars.Enum):
-        numbered = column.cast(polars.Categorical) if column.dtype == polars.String else column
-        physical = numbered.to_physical().cast(polars.Int64)
-        codes, firsts = number_distinct((physical + 1).fill_null(0).to_numpy())
-        return codes, column.gather(firsts).cast(polars.String).to_numpy()
+def _from_polars(column: Any) -> Numbered:
+    polars, dtype = sys.modules["polars"], column.dtype
+    if dtype in (polars.String, polars.Categorical, polars.Enum):
+        numbered = column.cast(polars.Categorical) if dtype == polars.String else column
+        codes, firsts = number_distinct(numbered.to_physical().to_numpy())
+        labels = column[firsts]
+        blank = _position(labels.is_null().to_numpy()) if labels.null_count() else -1
+        return codes, labels.to_numpy(), blank
     whole = column.null_count() and column.dtype.is_integer()
     return _from_array(column.name, column.to_list() if whole else column.to_numpy())
 
 
-def _from_arrow(column: Any) -> tuple[Indexes, NDArray[Any]]:
+def _from_arrow(column: Any) -> Numbered:
     whole = column.combine_chunks() if hasattr(column, "combine_chunks") else column
     encoded = whole if hasattr(whole, "indices") else whole.dictionary_encode()
     indexes = encoded.indices.cast("int64").fill_null(len(encoded.dictionary)).to_numpy()
     codes, firsts = number_distinct(indexes)
-    merged, labels = _from_array("", whole.take(firsts).to_pylist())  # NaN and null are one.
-    return merged[codes], labels
+    merged, labels, blank = _from_array("", whole.take(firsts).to_pylist())  # NaN and null are one.
+    return merged[codes], labels, blank

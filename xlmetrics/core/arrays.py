@@ -42,6 +42,8 @@ def mask_of(values: Any, dimensions: int) -> Mask | None:
             return None
         nothing = np.zeros(np.shape(values[0]), np.bool_)
         return np.array([nothing if mask is None else mask for mask in masks])
+    if not isinstance(values, np.ndarray):
+        return None
     mask = getattr(values, "_mask", None)  # Without importing numpy.ma, which is slow.
     return mask if isinstance(mask, np.ndarray) else None
 

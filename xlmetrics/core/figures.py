@@ -10,6 +10,7 @@ from xlmetrics.core.errors import DomainError, MetricError
 from xlmetrics.core.precise import Floats, Indexes, Mask, Numbers
 
 TOO_LARGE = "The result is too large to be held as a number."
+_NO_FAULT = np.intp(-1).tobytes()
 
 
 @dataclass(frozen=True)
@@ -36,9 +37,11 @@ class Figures:
     @classmethod
     def of(cls, numbers: Numbers, faults: list[Fault]) -> "Figures":
         """Where several faults name a figure, the first is its reason."""
-        values = np.array(numbers, dtype=np.float64, ndmin=1) + 0.0  # No negative zero.
+        values = np.array(numbers, dtype=np.float64, ndmin=1, copy=None) + 0.0  # No negative zero.
         if not (finite := np.isfinite(values)).all():
             faults = [*faults, Fault(~finite, DomainError(TOO_LARGE))]
+        if not faults:
+            return cls._sound(values)
         chosen, positions = np.full((2, len(values)), -1, np.intp)
         for index, fault in reversed(list(enumerate(faults))):
             chosen[fault.where] = index
@@ -47,11 +50,20 @@ class Figures:
         return cls(values, chosen, positions, tuple(fault.error.at for fault in faults))
 
     @classmethod
+    def _sound(cls, values: Floats) -> "Figures":
+        """The usual case, in which the faults take no memory."""
+        none: Indexes = np.ndarray(len(values), np.intp, _NO_FAULT, strides=0)
+        return cls(values, none, none, ())
+
+    @classmethod
     def joined(cls, parts: Sequence["Figures"]) -> "Figures":
         """The parts, one after another."""
+        values = np.concatenate([part.values for part in parts])
+        if not any(part.causes for part in parts):
+            return cls._sound(values)
         firsts = np.cumsum([0, *(len(part.causes) for part in parts)])
         return cls(
-            np.concatenate([part.values for part in parts]),
+            values,
             np.concatenate(
                 [
                     np.where(part.faults < 0, -1, part.faults + first)
@@ -63,6 +75,8 @@ class Figures:
         )
 
     def __getitem__(self, index: Indexes | slice) -> "Figures":
+        if not self.causes:
+            return self._sound(self.values[index])
         return Figures(self.values[index], self.faults[index], self.positions[index], self.causes)
 
     def relocated(self, rows: Indexes) -> "Figures":
@@ -74,6 +88,8 @@ class Figures:
 
     def explained(self, explain: Callable[[MetricError], MetricError]) -> "Figures":
         """The same figures, with each reason passed through `explain`."""
+        if not self.causes:
+            return self
         causes = tuple(partial(_explained, explain, cause) for cause in self.causes)
         return Figures(self.values, self.faults, self.positions, causes)
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from xlmetrics.core.errors import Cure, MetricError, NotFiniteError, OptionError
 from xlmetrics.core.keys import Grouping, Key, group_by
+from xlmetrics.core.parallel import parallel_map
 from xlmetrics.core.precise import Floats, Indexes, Mask
 
 
@@ -94,16 +96,16 @@ class Forecasts:
 
     def take(self, rows: Indexes | slice) -> "Forecasts":
         """Some of the rows."""
-        return replace(
-            self,
-            actual=self.actual.take(rows),
-            models=tuple(model.take(rows) for model in self.models),
-            weights=None if self.weights is None else self.weights[rows],
-            keys=tuple(key.take(rows) for key in self.keys),
-            time=tuple(key.take(rows) for key in self.time),
-            sum_by=tuple(key.take(rows) for key in self.sum_by),
-            past=self.past and self.past.take(rows),
+        columns = (self.actual, self.past, *self.models, *self.keys, *self.time, *self.sum_by)
+        length = 0 if isinstance(rows, slice) else len(rows)
+        taken = iter(parallel_map(lambda each: each and each.take(rows), columns, rows=length))
+        actual, past = islice(taken, 2)
+        models, keys, time, sum_by = (
+            tuple(islice(taken, len(some)))
+            for some in (self.models, self.keys, self.time, self.sum_by)
         )
+        weights = None if self.weights is None else self.weights[rows]
+        return Forecasts(actual, models, weights, keys, time, sum_by, past, self.width)
 
     def grouping(self) -> Grouping:
         """The groups that the keys form."""

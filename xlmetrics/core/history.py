@@ -25,21 +25,25 @@ class History:
 
     def earlier(self, lag: int) -> Floats:
         """For each value, that of its own series `lag` periods before, or NaN."""
-        if self.steps is None:
-            found = lagged(self.values, lag)
-            if len(self.sizes) > 1:
-                starts = np.repeat(np.cumsum(self.sizes) - self.sizes, self.sizes)
-                found[np.arange(len(found)) - starts < lag] = np.nan
+        found = lagged(self.values, lag)
+        if self.steps is None and len(self.sizes) < 2:
             return found
-        span = int(self.steps.max(initial=0)) + 1
-        slots = np.repeat(np.arange(len(self.sizes)) * span, self.sizes) + self.steps
+        steps = np.arange(len(found)) if self.steps is None else self.steps
+        # The series lie so far apart that none reaches back into another.
+        span = int(steps.max(initial=0)) + 1
+        lag = min(lag, span)
+        slots = np.repeat(np.arange(len(self.sizes)) * (span + lag), self.sizes)
+        slots += steps
         # Mostly it is `lag` rows before; only the others need a search.
-        before = np.maximum(np.arange(len(slots)) - lag, 0)
-        others = np.flatnonzero(slots[before] != slots - lag)
-        before[others] = slots.searchsorted(slots[others] - lag)
-        found = self.values[before]
-        found[others[slots[before[others]] != slots[others] - lag]] = np.nan
-        found[(self.steps < lag) | np.isinf(found)] = np.nan
+        is_other = np.ones(len(slots), np.bool_)
+        is_other[lag:] = slots[lag:] - slots[:-lag] != lag
+        others = np.flatnonzero(is_other)
+        found[others] = np.nan
+        if lag > 1 and self.steps is not None:
+            wanted = slots[others] - lag
+            before = slots.searchsorted(wanted)
+            values = self.values[before]
+            found[others] = np.where((slots[before] == wanted) & ~np.isinf(values), values, np.nan)
         return found
 
 

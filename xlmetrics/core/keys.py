@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from xlmetrics.core.hashing import first_equal_rows
 from xlmetrics.core.precise import Indexes
 
 T = TypeVar("T")
@@ -52,13 +53,19 @@ def group_by(keys: Sequence[Key], length: int) -> Grouping:
     """The groups of rows that agree in every key. With no keys, all the rows are one group."""
     if not keys:
         return Grouping(np.zeros(length, np.intp), np.zeros(1, np.intp))
-    codes, count = keys[0].codes, len(keys[0].labels)
-    for key in keys[1:]:
-        if count * len(key.labels) > 1 << 62:
-            codes, firsts = number_distinct(codes)
-            count = len(firsts)
-        codes, count = codes * len(key.labels) + key.codes, count * len(key.labels)
-    return number_distinct(codes)
+    return number_distinct(combined([(key.codes, len(key.labels)) for key in keys])[0])
+
+
+def combined(columns: Sequence[tuple[Indexes, int]]) -> tuple[Indexes, int]:
+    """Columns of codes, each with a bound, as one that sorts as they do. The first counts most."""
+    codes, count = columns[0]
+    for inner, span in columns[1:]:
+        if count * span > 1 << 62:
+            distinct, codes = np.unique(codes, return_inverse=True)
+            count = len(distinct)
+        codes, count = codes * span, count * span
+        codes += inner
+    return codes, count
 
 
 def number_distinct(keys: NDArray[Any]) -> Grouping:
@@ -66,20 +73,39 @@ def number_distinct(keys: NDArray[Any]) -> Grouping:
     if not len(keys):
         return Grouping(np.zeros(0, np.intp), np.zeros(0, np.intp))
     glimpse = keys[:64]
-    if 2 * np.count_nonzero(glimpse[1:] == glimpse[:-1]) > len(glimpse):
+    if len(keys) > 1000 and 2 * np.count_nonzero(glimpse[1:] == glimpse[:-1]) > len(glimpse):
         # Sorted data repeats each key; comparing neighbours is far cheaper than looking them up.
         starts = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1]]))
-        groups, firsts = _by_first_appearance(_codes(keys[starts]))
-        return Grouping(np.repeat(groups, np.diff(starts, append=len(keys))), starts[firsts])
-    return _by_first_appearance(_codes(keys))
+        groups, firsts = _grouped(keys.take(starts))
+        return Grouping(np.repeat(groups, np.diff(starts, append=len(keys))), starts.take(firsts))
+    return _grouped(keys)
+
+
+def number_rows(words: NDArray[np.uint64]) -> Grouping:
+    """Group the equal rows of a matrix."""
+    groups = first_equal_rows(words)
+    firsts = np.flatnonzero(groups == np.arange(len(words)))
+    numbers = np.empty(firsts[-1] + 1, np.intp)
+    numbers[firsts] = np.arange(len(firsts))
+    return Grouping(numbers.take(groups), firsts)
+
+
+def _grouped(keys: NDArray[Any]) -> Grouping:
+    kind = keys.dtype.kind
+    if kind in "biu" and 0 <= keys.min() <= keys.max() <= 4 * len(keys) + 1000:
+        return _by_first_appearance(keys.astype(np.intp, copy=False))
+    if kind == "f" and keys.itemsize <= 8:
+        keys = np.add(keys, 0.0, dtype=np.float64)  # No negative zero,
+        keys[np.isnan(keys)] = np.nan  # and one kind of NaN.
+    elif kind in "iu":
+        keys = keys.astype(np.int64, copy=False)
+    elif kind not in "mM":
+        return _by_first_appearance(_codes(keys))
+    return number_rows(keys.view(np.uint64)[:, None])
 
 
 def _codes(keys: NDArray[Any]) -> Indexes:
-    """Small numbers that are equal where the keys are."""
-    if keys.dtype.kind in "iu" and 0 <= keys.min() <= keys.max() <= 4 * len(keys) + 100_000:
-        return keys.astype(np.intp, copy=False)
-    if keys.dtype.kind in "biufmM":
-        return np.unique(keys, return_inverse=True)[1]
+    """Small numbers that are equal where the objects are."""
     codes, found = factorize(keys if keys.dtype == object else keys.tolist())
     if set(map(type, found)) == {str}:
         return codes.astype(np.intp)
@@ -103,5 +129,5 @@ def _by_first_appearance(codes: Indexes) -> Grouping:
     first_row = np.full(codes.max() + 1, len(codes))
     np.minimum.at(first_row, codes, np.arange(len(codes)))
     firsts = np.sort(first_row[first_row < len(codes)])
-    first_row[codes[firsts]] = np.arange(len(firsts))
-    return Grouping(first_row[codes], firsts)
+    first_row[codes.take(firsts)] = np.arange(len(firsts))
+    return Grouping(first_row.take(codes), firsts)

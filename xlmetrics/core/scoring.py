@@ -2,19 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from itertools import repeat
 
 import numpy as np
 
+from xlmetrics.core.batches import Batch, batches
 from xlmetrics.core.errors import Cure, UndefinedError
 from xlmetrics.core.figures import Fault, Figures
-from xlmetrics.core.forecasts import Forecasts, Quantity
+from xlmetrics.core.forecasts import Forecasts
 from xlmetrics.core.history import History
 from xlmetrics.core.keys import Grouping
 from xlmetrics.core.measure import Measure
+from xlmetrics.core.parallel import parallel_map
 from xlmetrics.core.precise import Indexes
 from xlmetrics.core.results import ResultColumn, ResultTable
-from xlmetrics.core.samples.groups import Groups
 from xlmetrics.core.transforms.common_rows import common_rows
 from xlmetrics.core.transforms.ordering import Ordering, by_group, in_time
 from xlmetrics.core.transforms.sums import summed
@@ -38,31 +39,25 @@ def scores(data: Forecasts, grouping: Grouping, measures: Sequence[Measure]) -> 
     """Model, N and each measure: a row for each group and model, on the rows that the model has."""
     in_order = any(map(is_ordered, measures))
     ordering = in_time(data, grouping) if in_order else by_group(grouping)
-    actual = ordering.arrange(data.actual.values)
-    weights = None if data.weights is None else ordering.arrange(data.weights)
-    samples = [
-        Groups(ordering.sizes, (actual, ordering.arrange(model.values)), weights, ordering.steps)
-        for model in data.models
-    ]
     history = _history(data, ordering) if any(map(needs_history, measures)) else None
 
-    def figures(measure: Measure, sample: Groups, model: Quantity) -> Figures:
-        past = {"history": history} if needs_history(measure) else {}
-        found = measure.figures(sample, measure.options | past)
-        located = found if ordering.rows is None else found.relocated(ordering.rows)
-        return located.explained(partial(data.explain, models=[model]))
+    def score(batch: Batch) -> tuple[Indexes, list[Figures]]:
+        sample, past = batch.sample(), {"history": history and batch.part_of(history)}
+        options = (m.options | past if needs_history(m) else m.options for m in measures)
+        found = map(Measure.figures, measures, repeat(sample), options)
+        return sample.count, [figures.explained(batch.explain) for figures in found]
 
+    counts, scored = zip(*parallel_map(score, batches(data, ordering), rows=len(data)), strict=True)
     names = np.fromiter((model.name for model in data.models), object)
-    columns = [
-        ResultColumn("Model", np.tile(names, len(ordering.sizes))),
-        ResultColumn("N", np.column_stack([sample.count for sample in samples]).ravel()),
-    ]
     # From model after model to group after group.
-    interleaved = np.arange(len(columns[0].values)).reshape(len(names), -1).T.ravel()
-    for measure in measures:
-        each = list(map(partial(figures, measure), samples, data.models))
-        joined = each[0] if len(each) == 1 else Figures.joined(each)[interleaved]
-        columns.append(ResultColumn.of(measure.name, joined, measure.unit))
+    interleaved = np.arange(len(names) * len(ordering.sizes)).reshape(len(names), -1).T.ravel()
+    columns = [
+        ResultColumn("Model", names[None].repeat(len(ordering.sizes), axis=0).ravel()),
+        ResultColumn("N", np.concatenate(counts)[interleaved]),
+    ]
+    for measure, parts in zip(measures, zip(*scored, strict=True), strict=True):
+        figures = Figures.joined(parts)[interleaved]
+        columns.append(ResultColumn.of(measure.name, figures, measure.unit))
     return ResultTable(tuple(columns))
 
 

@@ -13,6 +13,10 @@ def actual(a: Numbers, p: Numbers) -> Numbers:
     return a
 
 
+def absolute_actual(a: Numbers, p: Numbers) -> Numbers:
+    return np.abs(a)
+
+
 def predicted(a: Numbers, p: Numbers) -> Numbers:
     return p
 

@@ -8,6 +8,7 @@ from xlmetrics.core.precise import Numbers, log1p
 from xlmetrics.core.samples.base import Sample, Term
 from xlmetrics.core.signatures import skipping_zeros, weighted
 from xlmetrics.core.terms import (
+    absolute_actual,
     absolute_error,
     absolute_relative_error,
     actual,
@@ -143,7 +144,7 @@ def rmsle(s: Sample) -> Numbers:
 
 
 def _wape(s: Sample) -> Numbers:
-    return s.divide(s.sum(absolute_error), s.sum(lambda a, p: np.abs(a)), _ALL_ZERO)
+    return s.divide(s.sum(absolute_error), s.sum(absolute_actual), _ALL_ZERO)
 
 
 def _is_zero(a: Numbers, p: Numbers) -> Numbers:

@@ -3,19 +3,21 @@
 import numpy as np
 
 from xlmetrics.core.forecasts import Forecasts
-from xlmetrics.core.keys import Key
+from xlmetrics.core.keys import Key, combined
 from xlmetrics.core.precise import Indexes
-from xlmetrics.core.samples.groups import order_by
+from xlmetrics.core.sorting import order_by, rising
 
 
 def standard_order(data: Forecasts, steps: Indexes) -> Indexes:
     """The rows by their keys' labels, then by their period in `steps`, and last by value."""
-    columns = [steps + 1, *(label_ranks(key)[key.codes] for key in reversed(data.keys))]
-    rows = _sorted_by(columns, np.arange(len(data)))
-    if np.logical_and.reduce([np.diff(column[rows]) == 0 for column in columns]).any():
+    ranks = [(label_ranks(key).take(key.codes), len(key.labels)) for key in data.keys]
+    places, bound = combined([*ranks, (steps + 1, int(steps.max()) + 2)])
+    rows, in_order = rising(places, bound)
+    if (in_order[1:] == in_order[:-1]).any():
         values = [quantity.values for quantity in (*data.models, data.actual)]
         weights = [] if data.weights is None else [data.weights]
-        rows = _sorted_by(columns, np.lexsort([*weights, *values]))
+        rows = np.lexsort([*weights, *values])
+        rows = rows[order_by(places[rows], bound)]
     return rows
 
 
@@ -26,10 +28,3 @@ def label_ranks(key: Key) -> Indexes:
         for label in key.labels.tolist()
     ]
     return np.argsort(sorted(range(len(labels)), key=labels.__getitem__))
-
-
-def _sorted_by(columns: list[Indexes], rows: Indexes) -> Indexes:
-    """The last column counts most."""
-    for column in columns:
-        rows = rows[order_by(column[rows], int(column.max()) + 1)]
-    return rows

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from copy import copy
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -138,7 +137,7 @@ class Sample(ABC):
 
     def fork(self, exact: bool) -> Self:
         """The same rows for one more measure, whose faults stay its own."""
-        sample = copy(self)
+        sample = Sample._derived(self)
         sample.faults = list(self.faults)
         if exact:
             sample.exact = True
@@ -205,7 +204,10 @@ class Sample(ABC):
     # Shared workings
 
     def _derived(self) -> Self:
-        return copy(self)  # It shares `faults`, so what goes wrong there is reported here.
+        """It shares `faults`, so what goes wrong there is reported here."""
+        sample = object.__new__(type(self))  # `copy` takes as long as a measure of short data.
+        vars(sample).update(vars(self))
+        return sample
 
     def _load(
         self, columns: Columns, weights: Floats | None, if_empty: str, source: str = "actual"

@@ -7,10 +7,11 @@ import numpy as np
 from xlmetrics.core.history import History
 from xlmetrics.core.precise import Floats, Indexes, Numbers
 from xlmetrics.core.samples.base import Columns, Sample, Term
+from xlmetrics.core.sorting import order_by
 
 # Once it has freed a block this large, glibc keeps the memory of one term for the next, instead of
 # handing it back to the system each time. That was half of a table's time, and most of ERRORCI's.
-np.empty(16_000_000, np.uint8)
+np.empty(32_000_000, np.uint8)
 
 
 class Groups(Sample):
@@ -38,7 +39,7 @@ class Groups(Sample):
 
     def _place(self, rows: Indexes | None) -> Indexes:
         bounds = self._bounds if rows is None else np.searchsorted(rows, self._bounds)
-        self._starts, self._sizes = bounds[:-1], np.diff(bounds)
+        self._starts, self._sizes = bounds[:-1], bounds[1:] - bounds[:-1]
         self._filled = self._sizes > 0
         self._filled_starts = self._starts[self._filled]
         self._ordered: dict[Term, Numbers] = {}
@@ -105,12 +106,3 @@ class Groups(Sample):
 
     def _fit(self, history: History) -> None:
         self._bounds = np.concatenate([[0], np.cumsum(history.sizes)])
-
-
-def order_by(codes: Indexes, count: int) -> Indexes:
-    """The stable order that gathers equal codes, each less than `count`."""
-    # numpy sorts 16-bit numbers in linear time, so wider ones go in two halves.
-    order = np.argsort(codes.astype(np.uint16), kind="stable")
-    if count > 1 << 16:
-        order = order[np.argsort((codes >> 16).astype(np.uint16)[order], kind="stable")]
-    return order

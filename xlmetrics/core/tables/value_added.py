@@ -14,7 +14,7 @@ from xlmetrics.core.results import ResultColumn, ResultTable
 from xlmetrics.core.scoring import compared, scores
 from xlmetrics.core.table import table
 from xlmetrics.core.transforms.baselines import naive
-from xlmetrics.core.transforms.common_rows import common_rows
+from xlmetrics.core.transforms.common_rows import uncommon_rows, with_gaps
 from xlmetrics.core.transforms.ordering import in_time
 
 _NO_SERIES = UndefinedError("No series has a figure for both this step and Naive.")
@@ -32,14 +32,14 @@ def value_added(data: Forecasts, measure: str = "WAPE", season: int = 1) -> Resu
     grouping = data.grouping()
     ordering = in_time(data, grouping)
     steps = replace(data, models=(naive(data, ordering, season), *data.models), keys=(), time=())
-    common = common_rows(steps)
+    dropped = uncommon_rows(steps)
     # Without the rows that nobody is scored on, and series after series, all else is quick.
-    counts = np.logical_or.reduce([~np.isnan(model.values) for model in common.models])
+    counts = np.logical_or.reduce([~dropped, *(np.isinf(model.values) for model in steps.models)])
     rows = np.flatnonzero(counts) if ordering.rows is None else ordering.rows[counts[ordering.rows]]
-    common = replace(common, past=None).take(rows)
+    common = with_gaps(replace(steps, past=None).take(rows), dropped.take(rows))
     whole = common if rows.size else steps
     overall = compared(whole, whole.grouping(), [chosen])
-    series = grouping._replace(groups=grouping.groups[rows])
+    series = grouping._replace(groups=grouping.groups.take(rows))
     by_series = scores(common, series, [chosen])[chosen.name].values
     figures, count = overall[chosen.name], len(steps.models)
     return ResultTable(
@@ -78,5 +78,5 @@ def _share_that_beat_naive(distances: Floats) -> ResultColumn:
 
 def _without_first(name: str, figures: Figures, unit: Unit) -> ResultColumn:
     """Naive is not compared with itself."""
-    figures.values[0], figures.faults[0] = np.nan, -1
-    return ResultColumn.of(name, figures, unit)
+    none = replace(Figures.of(0.0, []), values=np.array([np.nan]))
+    return ResultColumn.of(name, Figures.joined([none, figures[1:]]), unit)

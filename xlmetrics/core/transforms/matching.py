@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from xlmetrics.core.errors import OptionError, SizeError
 from xlmetrics.core.forecasts import Forecasts, KeyedValues, Quantity
 from xlmetrics.core.keys import Key, group_by
+from xlmetrics.core.parallel import parallel_map
 from xlmetrics.core.precise import Indexes, Mask
 from xlmetrics.core.timeline import days_of
 
@@ -35,19 +36,19 @@ def match(actuals: KeyedValues, predictions: KeyedValues) -> Matched:
             f"but the predictions have {len(predictions.keys)}."
         )
     sides = _without_empty_rows(actuals), _without_empty_rows(predictions)
-    keys = [joined(*pair) for pair in zip(sides[0].keys, sides[1].keys, strict=True)]
-    groups, firsts = group_by(keys, len(keys[0].codes))
     split = len(sides[0].columns[0].values)
-    left, right = (
-        _rows_of(side, own, len(firsts))
-        for side, own in zip(sides, (groups[:split], groups[split:]), strict=True)
+    keys = parallel_map(joined, sides[0].keys, sides[1].keys, rows=split)
+    groups, firsts = group_by(keys, len(keys[0].codes))
+
+    def place(side: KeyedValues, own: Indexes) -> tuple[Mask, tuple[Quantity, ...]]:
+        rows = _rows_of(side, own, len(firsts))
+        return rows >= 0, tuple(_placed(column, rows) for column in side.columns)
+
+    (in_actuals, actual), (in_predictions, models) = parallel_map(
+        place, sides, (groups[:split], groups[split:]), rows=split
     )
-    data = Forecasts(
-        _placed(sides[0].columns[0], left),
-        tuple(_placed(column, right) for column in sides[1].columns),
-        keys=tuple(key.take(firsts) for key in keys),
-    )
-    return Matched(data, left >= 0, right >= 0)
+    data = Forecasts(actual[0], models, keys=tuple(key.take(firsts) for key in keys))
+    return Matched(data, in_actuals, in_predictions)
 
 
 def joined(first: Key, second: Key) -> Key:
@@ -60,16 +61,22 @@ def joined(first: Key, second: Key) -> Key:
     if second.blank >= 0:
         code_of[second.blank] = first.blank
     for identify_ours, identify_theirs in _PASSES:
-        ours, theirs = _left_over(first, code_of), _left_over(second, np.flatnonzero(code_of >= 0))
-        if ours.size and theirs.size:
-            known = _unique(identify_ours(first, ours), ours)
-            wanted = _unique(identify_theirs(second, theirs), theirs)
-            code_of[list(wanted.values())] = list(map(known.get, wanted, repeat(-1)))
+        theirs = _left_over(second, np.flatnonzero(code_of >= 0))
+        if not theirs.size or not (ours := _left_over(first, code_of)).size:
+            break
+        known = _unique(identify_ours(first, ours), ours)
+        wanted = identify_theirs(second, theirs)
+        found = np.fromiter(map(known.get, wanted, repeat(-1)), np.intp, len(wanted))
+        is_shared = np.bincount(found + 1)[found + 1] > 1
+        code_of[theirs] = np.where(is_shared, -1, found)
     new = np.flatnonzero(code_of < 0)
     code_of[new] = len(first.labels) + np.arange(len(new))
+    codes = np.empty(len(first.codes) + len(second.codes), np.intp)
+    codes[: len(first.codes)] = first.codes
+    code_of.take(second.codes, out=codes[len(first.codes) :], mode="wrap")  # It needs no buffer.
     return replace(
         first,
-        codes=np.concatenate([first.codes, code_of[second.codes]]),
+        codes=codes,
         labels=_concatenated(first.labels, second.labels[new]),
         blank=first.blank if second.blank < 0 else int(code_of[second.blank]),
     )
@@ -137,6 +144,8 @@ def _concatenated(first: NDArray[Any], second: NDArray[Any]) -> NDArray[Any]:
 
 
 def _without_empty_rows(side: KeyedValues) -> KeyedValues:
+    if any(key.blank < 0 for key in side.keys):
+        return side
     empty = np.logical_and.reduce([key.codes == key.blank for key in side.keys])
     for column in side.columns:
         empty &= np.isnan(column.values)
@@ -154,8 +163,8 @@ def _rows_of(side: KeyedValues, groups: Indexes, count: int) -> Indexes:
     rows = np.full(count, -1, np.intp)
     own = np.arange(len(groups))
     rows[groups[::-1]] = own[::-1]
-    if (repeats := rows[groups] != own).any():
-        second = int(repeats.argmax())
+    if np.count_nonzero(rows >= 0) < len(own):
+        second = int((rows[groups] != own).argmax())
         places = [side.columns[0].place(row) for row in (int(rows[groups[second]]), second)]
         raise OptionError(
             f"The values at {places[0]} and at {places[1]} have the same keys; "
@@ -166,8 +175,13 @@ def _rows_of(side: KeyedValues, groups: Indexes, count: int) -> Indexes:
 
 def _placed(column: Quantity, rows: Indexes) -> Quantity:
     """The column's values in these rows, and a gap for -1."""
-    origins = rows if column.rows is None else np.append(column.rows, -1)[rows]
-    return replace(column, values=np.append(column.values, np.nan)[rows], rows=origins)
+    if not len(column.values):
+        return replace(column, values=np.full(len(rows), np.nan), rows=rows)
+    absent = np.flatnonzero(rows < 0)
+    placed = column.take(rows)
+    assert placed.rows is not None
+    placed.values[absent], placed.rows[absent] = np.nan, -1
+    return placed
 
 
 def with_zeros(matched: Matched, time: Sequence[Key]) -> Forecasts:
@@ -176,7 +190,7 @@ def with_zeros(matched: Matched, time: Sequence[Key]) -> Forecasts:
     period = group_by(time, len(data)).groups
 
     def in_its_periods(column: Quantity) -> Mask:
-        return np.bincount(period, ~np.isnan(column.values))[period] > 0
+        return (np.bincount(period, ~np.isnan(column.values)) > 0).take(period)
 
     def filled(column: Quantity, absent: Mask) -> Quantity:
         return replace(column, values=np.where(absent & in_its_periods(column), 0, column.values))

@@ -7,9 +7,9 @@ import numpy as np
 from xlmetrics.core.errors import Cure, OptionError
 from xlmetrics.core.forecasts import Forecasts
 from xlmetrics.core.history import History
-from xlmetrics.core.keys import Grouping
+from xlmetrics.core.keys import Grouping, combined
 from xlmetrics.core.precise import Floats, Indexes
-from xlmetrics.core.samples.groups import order_by
+from xlmetrics.core.sorting import order_by, rising
 from xlmetrics.core.timeline import Timeline, timeline
 
 
@@ -54,33 +54,27 @@ def in_time(data: Forecasts, grouping: Grouping) -> Ordering:
     steps = periods_of(data).steps
     groups, count = grouping.groups, len(grouping.firsts)
     span = int(steps.max(initial=0)) + 1
-    slots = groups * span + steps
-    if steps.min(initial=0) >= 0 and (slots[1:] > slots[:-1]).all():
+    slots, bound = combined([(groups, count), (steps, span)])
+    timed = np.flatnonzero(steps >= 0) if steps.min(initial=0) < 0 else None
+    if timed is None and (slots[1:] > slots[:-1]).all():
         return replace(by_group(grouping), steps=steps)
-    rows = np.flatnonzero(steps >= 0)
-    rows = rows[_rising(slots[rows], count * span)]
-    if (repeats := np.flatnonzero(np.diff(slots[rows]) == 0)).size:
+    rows, slots = rising(slots if timed is None else slots[timed], bound)
+    rows = rows if timed is None else timed[rows]
+    if (repeats := np.flatnonzero(slots[1:] == slots[:-1])).size:
         first, second = (data.actual.place(int(row)) for row in rows[repeats[0] :][:2])
         raise OptionError(
             f"The values at {first} and at {second} are for the same series and period.",
             cure=Cure.SEPARATE_SERIES,
         )
-    return Ordering(rows, np.bincount(groups[rows], minlength=count), steps[rows])
-
-
-def _rising(slots: Indexes, count: int) -> Indexes:
-    """The stable order of numbers below `count`. If few are unused and none recurs, no sort."""
-    if count <= 4 * len(slots):
-        holders = np.full(count, -1)
-        holders[slots] = np.arange(len(slots))
-        if len(order := holders[holders >= 0]) == len(slots):
-            return order
-    return np.argsort(slots, kind="stable")
+    series = slots // span
+    return Ordering(rows, np.bincount(series, minlength=count), slots - series * span)
 
 
 def periods_of(data: Forecasts) -> Timeline:
     """The periods of `data.time`. Only a row that has no actual value may lack one."""
     periods = timeline(data.time)
+    if periods.steps.min(initial=0) >= 0:
+        return periods
     has_value = ~np.isnan(data.actual.values)
     for model in data.models:
         has_value |= np.isinf(model.values)

@@ -1,0 +1,31 @@
+"""Stable sorts of codes: whole numbers from 0 up to a known bound."""
+
+import numpy as np
+
+from xlmetrics.core.precise import Indexes
+
+
+def order_by(codes: Indexes, bound: int) -> Indexes:
+    """The order that gathers equal codes."""
+    if bound <= 1 << 16:  # numpy sorts 16-bit numbers in linear time.
+        return np.argsort(codes.astype(np.uint16), kind="stable")
+    bits = len(codes).bit_length()
+    if bound.bit_length() + bits > 62:
+        return np.argsort(codes, kind="stable")
+    # With its position in its last bits, each is sorted itself, which is many times quicker.
+    packed = codes << bits
+    packed |= np.arange(len(codes))
+    packed.sort()
+    packed &= (1 << bits) - 1
+    return packed
+
+
+def rising(codes: Indexes, bound: int) -> tuple[Indexes, Indexes]:
+    """The order, and the codes in it. If few are unused and none recurs, that takes no sort."""
+    if bound <= 4 * len(codes):
+        holders = np.full(bound, -1)
+        holders[codes] = np.arange(len(codes))
+        if len(used := np.flatnonzero(holders >= 0)) == len(codes):
+            return holders.take(used), used
+    order = order_by(codes, bound)
+    return order, codes.take(order)
