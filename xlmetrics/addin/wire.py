@@ -17,20 +17,21 @@ from itertools import chain
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from xlmetrics import __version__
-from xlmetrics.sheet.catalogue import FUNCTIONS, evaluate
+from xlmetrics.sheet.catalogue import FUNCTIONS, Answer, answer
 from xlmetrics.sheet.cells import (
     ERROR_NUMBERS,
     VALUE,
     Cell,
     CellError,
     Label,
-    Result,
-    as_rows,
     error_of,
 )
 from xlmetrics.sheet.grid import SEVERAL_AREAS, TOO_MANY_CELLS, Grid, Origin, encode
+from xlmetrics.sheet.spans import Spans
+from xlmetrics.sheet.spill import Line, Spill
 from xlmetrics.text.numbers import Separators
 
 #: Raise this when a request or a reply changes its form.
@@ -45,6 +46,8 @@ MAX_TEXT = 255
 _SHORT = MAX_TEXT // 2
 #: Only a range of more cells is worth cutting to the sheet's UsedRange, which is slow in a formula.
 LONG_RANGE = 100_000
+#: From this many letters on, it pays to make a string only of each distinct text.
+_LONG_TEXT = 30_000
 
 _EMPTY, _STRING, _ERROR, _BOOLEAN = 0, 8, 10, 11
 _DECLINED = {"areas": SEVERAL_AREAS, "cells": TOO_MANY_CELLS}
@@ -63,7 +66,7 @@ def answer_formula(name: str, request: Sequence[Any]) -> Reply:
     if request[1] != STAMP:
         return STALE
     _, _, decimal, thousands, arguments = request
-    return [pack(evaluate(name, [unpack(a, Separators(decimal, thousands)) for a in arguments]))]
+    return [pack(answer(name, [unpack(a, Separators(decimal, thousands)) for a in arguments]))]
 
 
 def unpack(packed: Any, separators: Separators) -> Grid | CellError | None:
@@ -76,10 +79,10 @@ def unpack(packed: Any, separators: Separators) -> Grid | CellError | None:
     numbers = np.full(len(kinds), np.nan)
     numbers[~is_text & (kinds != _EMPTY)] = np.frombuffer(number_bytes[:-1], np.float64)
     codes = np.zeros(len(kinds), np.int32)
-    texts = (text or "").split("\0")[:-1]  # VBA's empty text may be a NULL, which arrives as None.
-    if len(texts) != np.count_nonzero(is_text):
+    text_codes, found = _encoded(text or "")  # VBA's empty text may be a NULL, which is None here.
+    if len(text_codes) != np.count_nonzero(is_text):
         return CellError(VALUE, "A cell's text holds a NUL character; remove it with CLEAN.")
-    codes[is_text], found = encode(texts)
+    codes[is_text] = text_codes
     labels: list[Label | None] = list(found)
     for kind in (_ERROR, _BOOLEAN):
         if (is_kind := kinds == kind).any():
@@ -92,22 +95,46 @@ def unpack(packed: Any, separators: Separators) -> Grid | CellError | None:
     return Grid(*stored, tuple(labels), shape, Origin(top, left) if top else None, separators)
 
 
-def pack(result: Result) -> list[object]:
+def _encoded(text: str) -> tuple[NDArray[np.integer], Sequence[Label | None]]:
+    """The code of each text that a NUL ends, and the labels."""
+    if len(text) < _LONG_TEXT:
+        return encode(text.split("\0")[:-1])
+    content = text.encode(errors="surrogatepass")
+    stops = np.flatnonzero(np.frombuffer(content, np.uint8) == 0).astype(np.int32)
+    starts = np.append(np.int32(0), stops + 1)[:-1]
+    codes, texts = Spans(content, starts, stops - starts).distinct()
+    return codes + 1, [None, *texts]
+
+
+def pack(result: Answer) -> list[object]:
     """A formula's reply."""
-    rows = as_rows(result)
-    cells = [
-        cell
-        if type(cell) is float or (type(cell) is str and len(cell) <= _SHORT)
-        else _packed(cell)
-        for cell in chain.from_iterable(rows)
-    ]
-    return [len(rows), len(rows[0]), *cells]
+    if not isinstance(result, Spill):
+        return [1, 1, _packed(result)]
+    lines = list(map(_packed_line, result.lines))
+    count, length = len(lines), len(lines[0])
+    if result.across:
+        return [count, length, *chain.from_iterable(lines)]
+    reply: list[object] = [None] * (2 + length * count)
+    reply[:2] = length, count
+    for column, cells in enumerate(lines):
+        reply[2 + column :: count] = cells
+    return reply
+
+
+def _packed_line(line: Line) -> Sequence[object]:
+    if all(_is_ready(label) for label in line.labels):
+        return line.cells
+    return [cell if type(cell) is float else _packed(cell) for cell in line.cells]
+
+
+def _is_ready(cell: Cell) -> bool:
+    return len(cell) <= _SHORT if type(cell) is str else type(cell) is float
 
 
 def _packed(cell: Cell) -> object:
     if isinstance(cell, CellError):
         return ERROR_NUMBERS.get(cell.code, ERROR_NUMBERS[VALUE])
-    if isinstance(cell, str):
+    if isinstance(cell, str) and len(cell) > _SHORT:
         units = cell.encode("utf-16-le", "surrogatepass")  # As Excel counts.
         if len(units) > 2 * MAX_TEXT:
             return (

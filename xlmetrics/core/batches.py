@@ -5,6 +5,7 @@ data is cut between groups, into pieces that fit the cache and can go to differe
 """
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -32,16 +33,19 @@ class Batch:
     #: Both are in the order of `ordering`.
     groups: slice
     rows: slice
+    #: All of each, in that order too.
+    actual: Floats
+    weights: Floats | None
 
     def sample(self) -> Groups:
         """A figure for each group of the first model, then for each of the next."""
-        ordering, weights = self.ordering, self.data.weights
+        ordering, weights = self.ordering, self.weights
         predicted = [self._arranged(model.values) for model in self.data.models[self.models]]
-        actual = self._for_each_model(self._arranged(self.data.actual.values))
+        actual = self._for_each_model(self.actual[self.rows])
         return Groups(
             self._for_each_model(ordering.sizes[self.groups]),
             (actual, _end_to_end(predicted)),
-            None if weights is None else self._for_each_model(self._arranged(weights)),
+            None if weights is None else self._for_each_model(weights[self.rows]),
             None if ordering.steps is None else self._for_each_model(ordering.steps[self.rows]),
         )
 
@@ -73,15 +77,17 @@ class Batch:
 def batches(data: Forecasts, ordering: Ordering) -> list[Batch]:
     """Model after model, and within each, group after group."""
     count, groups, rows = len(data.models), len(ordering.sizes), int(ordering.sizes.sum())
+    weights = None if data.weights is None else ordering.arrange(data.weights)
+    batch = partial(
+        Batch, data, ordering, actual=ordering.arrange(data.actual.values), weights=weights
+    )
     if count * rows <= _SHORT:
-        return [Batch(data, ordering, slice(0, count), slice(0, groups), slice(0, rows))]
+        return [batch(slice(0, count), slice(0, groups), slice(0, rows))]
     bounds = np.append(0, np.cumsum(ordering.sizes))
     pieces = -(-rows // _LONG)
     cuts = sorted({*bounds.searchsorted(np.arange(pieces) * rows // pieces).tolist(), groups})
     return [
-        Batch(
-            data, ordering, slice(model, model + 1), slice(*ends), slice(*bounds[[*ends]].tolist())
-        )
+        batch(slice(model, model + 1), slice(*ends), slice(*bounds[[*ends]].tolist()))
         for model in range(count)
         for ends in pairwise(cuts)
     ]

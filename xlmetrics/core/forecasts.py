@@ -46,14 +46,19 @@ class Quantity:
     source: Source = Source()  # noqa: RUF009
     #: For each value, its row in the source; None if that is its own position.
     rows: Indexes | None = None
+    #: How many of the source's rows, such as a header, come before those.
+    offset: int = 0
 
     def take(self, rows: Indexes | slice) -> "Quantity":
-        """Some of the values, which remember where they came from."""
+        """Some of the values, which remember where they came from. A slice has no step."""
+        origins, offset = None, self.offset
         if self.rows is not None:
             origins = self.rows[rows]
+        elif isinstance(rows, slice):
+            offset += rows.indices(len(self.values))[0]
         else:
-            origins = np.arange(len(self.values))[rows] if isinstance(rows, slice) else rows
-        return replace(self, values=self.values[rows], rows=origins)
+            origins = rows
+        return Quantity(self.name, self.values[rows], self.source, origins, offset)
 
     def only(self, kept: Mask) -> "Quantity":
         """With a gap in every other row."""
@@ -61,7 +66,7 @@ class Quantity:
 
     def origin(self, row: int) -> int:
         """The source's row for one of ours."""
-        return row if self.rows is None else int(self.rows[row])
+        return self.offset + (row if self.rows is None else int(self.rows[row]))
 
     def place(self, row: int) -> str:
         return self.source.place(self.origin(row))

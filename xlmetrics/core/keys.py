@@ -83,11 +83,15 @@ def number_distinct(keys: NDArray[Any]) -> Grouping:
 
 def number_rows(words: NDArray[np.uint64]) -> Grouping:
     """Group the equal rows of a matrix."""
-    groups = first_equal_rows(words)
-    firsts = np.flatnonzero(groups == np.arange(len(words)))
-    numbers = np.empty(firsts[-1] + 1, np.intp)
+    return numbered(first_equal_rows(words))
+
+
+def numbered(first_rows: Indexes) -> Grouping:
+    """The groups, from the first row of each row's group."""
+    firsts = np.flatnonzero(first_rows == np.arange(len(first_rows)))
+    numbers = np.empty(firsts.max(initial=0) + 1, np.intp)
     numbers[firsts] = np.arange(len(firsts))
-    return Grouping(numbers.take(groups), firsts)
+    return Grouping(numbers.take(first_rows), firsts)
 
 
 def _grouped(keys: NDArray[Any]) -> Grouping:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 #: On fewer rows than this, threads cost more than they save.
-FEWEST_ROWS = 100_000
+FEWEST_ROWS = 250_000
 #: Each thread needs memory of its own, and more would only wait for the interpreter.
 _MOST_THREADS = 4
 

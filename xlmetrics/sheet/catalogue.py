@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import zip_longest
-from typing import Any
+from typing import Any, TypeAlias
 
 from xlmetrics.core.errors import MetricError
 from xlmetrics.core.measure import Measure
@@ -15,8 +15,10 @@ from xlmetrics.sheet.arguments import Argument
 from xlmetrics.sheet.cells import VALUE, CellError, FormulaError, Result, cell_error
 from xlmetrics.sheet.grid import Grid
 from xlmetrics.sheet.single import single_value
-from xlmetrics.sheet.spill import failed_check, spill
+from xlmetrics.sheet.spill import Spill, failed_check, spill
 
+#: A `Result` in which a table is not yet in rows.
+Answer: TypeAlias = float | CellError | Spill
 OUR_FAULT = "This is a fault in xlmetrics, not in your data"
 
 
@@ -28,7 +30,7 @@ class Function:
     family: str
     help: str
     arguments: tuple[Argument, ...]
-    run: Callable[..., Result]
+    run: Callable[..., Answer]
     #: The measure whose single value it gives; None for a table.
     measure: Measure | None = None
     table: Table | None = None
@@ -41,7 +43,7 @@ class Function:
             each.name: each.read(value) for each, value in zip_longest(self.arguments, arguments)
         }
 
-    def failure(self, error: CellError) -> Result:
+    def failure(self, error: CellError) -> Answer:
         """What the cell gets when the function as a whole fails."""
         return failed_check(error) if self.table and self.table.shape is Shape.CHECK else error
 
@@ -74,6 +76,12 @@ def evaluate(name: str, arguments: Sequence[Grid | CellError | None]) -> Result:
 
     An argument is None where it was omitted, and a `CellError` where the host could not read it.
     """
+    found = answer(name, arguments)
+    return found.rows() if isinstance(found, Spill) else found
+
+
+def answer(name: str, arguments: Sequence[Grid | CellError | None]) -> Answer:
+    """`evaluate`, for a host that has no use for rows."""
     function = FUNCTIONS[name]
     try:
         return function.run(**function.read(arguments))

@@ -123,14 +123,19 @@ class Grid:
         )
 
     def take_rows(self, rows: Indexes) -> Self:
-        """These rows, in this order. They keep their addresses, for the reasons to name."""
+        """These rows, in this order. They keep their addresses, and may share its memory."""
         height, width = self.numbers.shape
         whole = self.stored_as(max(height, int(rows.max(initial=-1)) + 1), width)
+        if len(rows) and rows[-1] - rows[0] == len(rows) - 1 and (rows[1:] > rows[:-1]).all():
+            run = slice(rows[0], rows[-1] + 1)
+            numbers, codes = whole.numbers[run], whole.codes[run]
+        else:
+            numbers, codes = whole.numbers.take(rows, axis=0), whole.codes.take(rows, axis=0)
         earlier, columns = self.picked
         return replace(
             self,
-            numbers=whole.numbers[rows],
-            codes=whole.codes[rows],
+            numbers=numbers,
+            codes=codes,
             shape=(len(rows), self.shape[1]),
             picked=(rows if earlier is None else earlier[rows], columns),
         )

@@ -3,9 +3,9 @@
 import numpy as np
 
 from xlmetrics.core.errors import Cure
-from xlmetrics.core.keys import Key, number_distinct
+from xlmetrics.core.keys import Grouping, Key, factorize, number_distinct
 from xlmetrics.core.precise import Indexes
-from xlmetrics.sheet.cells import CellError, FormulaError
+from xlmetrics.sheet.cells import CellError, FormulaError, Label
 from xlmetrics.sheet.grid import Grid
 from xlmetrics.sheet.values import Values
 
@@ -14,38 +14,44 @@ BLANK_KEY = "(blank)"
 
 def key_of(name: str, column: Grid, *, dated: bool = False) -> Key:
     """Each label is spelt as it first appears. An error among the cells spoils the whole."""
-    identities = _identities(column)
-    codes, firsts = number_distinct(identities)
-    labels = np.fromiter(column.labels, object, len(column.labels))[column.codes[firsts, 0]]
-    numbers = column.numbers[firsts, 0]
+    rows = _same_cells(column)
+    distinct = column.take_rows(rows.firsts)
+    cells = np.fromiter(map(column.labels.__getitem__, distinct.codes[:, 0].tolist()), object)
+    identities = _identities(cells.tolist(), distinct)
+    merged, firsts = number_distinct(identities)
+    codes = rows.groups if len(firsts) == len(merged) else merged.take(rows.groups)
+    labels, numbers = cells[firsts], distinct.numbers[firsts, 0]
     labels[~np.isnan(numbers)] = numbers[~np.isnan(numbers)]
     blank = np.flatnonzero(identities[firsts] == 0)
     labels[blank] = BLANK_KEY
     return Key(name, codes, labels, int(blank.max(initial=-1)), ignores_case=True, dated=dated)
 
 
-def _identities(column: Grid) -> Indexes:
-    """Numbers that are equal where Excel's = is TRUE. A blank key's is 0."""
-    codes = column.codes.ravel()
-    same_as: dict[object, int] = {None: 0}
-    folded = np.zeros(len(column.labels), np.intp)
-    for code in np.flatnonzero(np.bincount(codes)).tolist():
-        label = column.labels[code]
-        if isinstance(label, CellError):
-            is_error = np.array([isinstance(other, CellError) for other in column.labels])
-            error = Values("keys", column).fault(int(is_error[codes].argmax()))
-            raise FormulaError(error.code, error.cause, Cure.CORRECT_TEXT)
-        key = (label.lower() if label.strip() else None) if isinstance(label, str) else label
-        folded[code] = same_as.setdefault(key, len(same_as))
-    keys = folded[codes]
-    numbers = column.numbers.ravel()
-    if (is_number := ~np.isnan(numbers)).any():
-        distinct, which = np.unique(numbers[is_number], return_inverse=True)
+def _same_cells(column: Grid) -> Grouping:
+    numbers, codes = column.numbers[:, 0], column.codes[:, 0]
+    if np.isnan(numbers).all():
+        return number_distinct(codes)
+    by_number = number_distinct(numbers)
+    if not codes.any():
+        return by_number
+    return number_distinct(by_number.groups * len(column.labels) + codes)
+
+
+def _identities(labels: list[Label | None], column: Grid) -> Indexes:
+    """For cells that all differ: numbers that are equal where Excel's = is TRUE. A blank's is 0."""
+    if CellError in set(map(type, labels)):
+        error = Values("keys", column).fault(list(map(type, labels)).index(CellError))
+        raise FormulaError(error.code, error.cause, Cure.CORRECT_TEXT)
+    folded = [(x.lower() if x.strip() else None) if isinstance(x, str) else x for x in labels]
+    codes, same_as = factorize(folded, None)
+    identities, numbers = codes.astype(np.intp), column.numbers[:, 0]
+    if (rows := np.flatnonzero(~np.isnan(numbers))).size:
+        rows = rows[np.argsort(numbers[rows])]
+        rising = numbers[rows]
         # Excel compares 15 digits, so 0.1 + 0.2 and 0.3 are one key.
-        with np.errstate(over="ignore"):
-            close = np.flatnonzero(np.isclose(distinct[1:], distinct[:-1], rtol=1e-14, atol=0))
-        rounded = distinct.copy()
+        with np.errstate(over="ignore", under="ignore"):
+            close = np.flatnonzero(np.diff(rising) <= 1e-14 * np.abs(rising[:-1]))
         for near in (close, close + 1):
-            rounded[near] = [float(f"{number:.15g}") for number in distinct[near].tolist()]
-        keys[is_number] = len(same_as) + np.unique(rounded, return_inverse=True)[1][which]
-    return keys
+            rising[near] = [float(f"{number:.15g}") for number in rising[near].tolist()]
+        identities[rows] = len(same_as) + number_distinct(rising).groups
+    return identities

@@ -1,11 +1,12 @@
 """A `ResultTable` as the cells that a formula spills, under a header row."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from xlmetrics.core.errors import MetricError
+from xlmetrics.core.precise import Indexes
 from xlmetrics.core.results import ResultColumn, ResultTable, Role
 from xlmetrics.core.table import Shape, Table
 from xlmetrics.sheet.cells import MAX_ROWS, VALUE, Cell, CellError, FormulaError, cell_error
@@ -16,65 +17,90 @@ Rows = list[list[Cell]]
 _CHECK_HEADER: list[Cell] = ["Check", "Value", "Detail"]
 
 
-def spill(table: Table, **arguments: Any) -> Rows:
+class Line(NamedTuple):
+    """The cells of one column of a table."""
+
+    cells: list[Cell]
+    #: At least the text and the errors among them, which a host may have to change.
+    labels: set[Cell]
+
+    @classmethod
+    def of(cls, cells: Sequence[Cell]) -> "Line":
+        return cls(list(cells), set(cells))
+
+
+class Spill(NamedTuple):
+    """A table's cells. They are kept by column, since a list for each row is slow to make."""
+
+    lines: list[Line]
+    #: Whether it lies on its side, with a line in each row.
+    across: bool = False
+
+    @classmethod
+    def of(cls, rows: Rows) -> "Spill":
+        return cls(list(map(Line.of, zip(*rows, strict=True))))
+
+    def rows(self) -> Rows:
+        lines = [line.cells for line in self.lines]
+        return lines if self.across else list(map(list, zip(*lines, strict=True)))
+
+
+def spill(table: Table, **arguments: Any) -> Spill:
     """`arguments` are the ranges, as grids, and the settings, as plain values."""
     reading = read(table, arguments)
     if table.shape is Shape.CHECK:
         return _check(reading)
     result = reading.result()
-    totals = _rows(result.total(), reading)[1:] if result.total else []
-    if len(result) + len(totals) >= MAX_ROWS:
+    total = result.total() if result.total else result.take(slice(0))
+    if len(result) + len(total) >= MAX_ROWS:
         raise FormulaError(VALUE, f"The table would have more than a sheet's {MAX_ROWS:,} rows.")
-    rows = _rows(result, reading) + totals
-    if table.shape is not Shape.ALIGNED:
-        return rows
+    is_aligned = table.shape is Shape.ALIGNED
     # Our header stands in for the data's, and titles above that get empty rows.
-    titles: Rows = [[""] * len(rows[0]) for _ in range(reading.headers - 1)]
-    return _transposed(titles + rows) if reading.across else titles + rows
+    titles = [""] * (reading.headers - 1) * is_aligned
+    lines = []
+    for (name, line), (_, foot) in zip(*(_shown(t, reading) for t in (result, total)), strict=True):
+        line.cells[:0] = [*titles, name]
+        line.cells.extend(foot.cells)
+        line.labels.update(titles, [name], foot.labels)
+        lines.append(line)
+    return Spill(lines, is_aligned and reading.across)
 
 
-def cells_of(column: ResultColumn) -> list[Cell]:
+def _line_of(column: ResultColumn) -> Line:
     """An undefined figure is an Excel error, and a gap is empty text, which is left out."""
-    values = column.values
-    if values.dtype.kind in "iu":
-        values = values.astype(np.float64)
-    if values.dtype != object and np.isnan(values).any():
-        gaps, values = np.isnan(values), values.astype(object)
-        values[gaps] = ""
-        for where, error in column.errors():
-            values[where] = cell_error(error)
-    cells: list[Cell] = values.tolist()
-    return cells
+    if column.values.dtype == object:
+        cells = column.values.tolist()
+        return Line(cells, set(cells))
+    values = column.values.astype(np.float64, copy=False)
+    line = Line(values.tolist(), set())
+    if (gaps := np.flatnonzero(np.isnan(values))).size:
+        marks: list[tuple[Indexes, Cell]] = [(gaps, "")]
+        marks += [(where, cell_error(error)) for where, error in column.errors()]
+        for where, label in marks:
+            line.labels.add(label)
+            for row in where.tolist():
+                line.cells[row] = label
+    return line
 
 
-def failed_check(error: CellError, rows: Sequence[list[Cell]] = ()) -> Rows:
+def failed_check(error: CellError, rows: Sequence[list[Cell]] = ()) -> Spill:
     """ERRORCHECK's table for an error, which it shows as text so that the reason can be read."""
-    return [_CHECK_HEADER.copy(), *rows, ["Error", error.code, error.reason]]
+    return Spill.of([_CHECK_HEADER, *rows, ["Error", error.code, error.reason]])
 
 
-def _rows(result: ResultTable, reading: Reading) -> Rows:
-    names, columns = zip(
-        *(each for c in result.columns for each in _shown(c, reading)), strict=True
-    )
-    return [list(names), *_transposed(columns)]
+def _shown(result: ResultTable, reading: Reading) -> Iterator[tuple[str, Line]]:
+    for column in result.columns:
+        if column.role is not Role.ROW:
+            yield column.name, _line_of(column)
+            continue
+        assert reading.forecasts is not None
+        actual = reading.pairs[0].data[0]
+        positions = list(map(reading.forecasts.actual.origin, column.values.tolist()))
+        yield "Position", Line.of([float(actual.index(position)) for position in positions])
+        yield "Cell", Line.of([actual.address(position) or "" for position in positions])
 
 
-def _shown(column: ResultColumn, reading: Reading) -> Iterator[tuple[str, list[Cell]]]:
-    if column.role is not Role.ROW:
-        yield column.name, cells_of(column)
-        return
-    assert reading.forecasts is not None
-    actual = reading.pairs[0].data[0]
-    positions = list(map(reading.forecasts.actual.origin, column.values.tolist()))
-    yield "Position", [float(actual.index(position)) for position in positions]
-    yield "Cell", [actual.address(position) or "" for position in positions]
-
-
-def _transposed(lines: Iterable[Sequence[Cell]]) -> Rows:
-    return list(map(list, zip(*lines, strict=True)))
-
-
-def _check(reading: Reading) -> Rows:
+def _check(reading: Reading) -> Spill:
     (pairs,) = reading.pairs
     left_out = pairs.left_out()
     rows: Rows = [
@@ -89,11 +115,11 @@ def _check(reading: Reading) -> Rows:
         measure = reading.result().columns[-1]
     except MetricError as error:
         return failed_check(cell_error(error), rows)
-    (value,) = cells_of(measure)
+    (value,) = _line_of(measure).cells
     if isinstance(value, CellError):
         return failed_check(value, rows)
     doubts: Rows = [
         [f"Doubt: {doubt.what}", float(doubt.pairs), f"First at {doubt.first}"]
         for doubt in range_doubts(pairs)
     ]
-    return [_CHECK_HEADER.copy(), *rows, [measure.name, value, ""], *doubts]
+    return Spill.of([_CHECK_HEADER, *rows, [measure.name, value, ""], *doubts])

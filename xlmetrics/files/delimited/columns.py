@@ -16,9 +16,9 @@ from xlmetrics.files.delimited.fields import Column
 from xlmetrics.files.delimited.marks import Evidence, decimal_mark, evidence_in
 from xlmetrics.files.delimited.records import Records, unquoted
 from xlmetrics.files.delimited.shapes import Shape, shapes_of
-from xlmetrics.files.delimited.spans import Spans
 from xlmetrics.files.store import Block, Note
 from xlmetrics.sheet.cells import Label, column_letters
+from xlmetrics.sheet.spans import Spans
 from xlmetrics.text.dates import DAY_AND_MONTH, serials_of
 from xlmetrics.text.numbers import POINT, Separators
 
@@ -105,14 +105,19 @@ class Columns:
 
     def _read_column(self, number: int) -> Column:
         fields = self.records.column(number - 1)
-        shapes = list(shapes_of(fields))
+        alike = fields.grouping()
+        distinct = fields[alike.firsts]
+        shapes = list(shapes_of(distinct))
         ambiguous = [] if self.given else [shape for shape in shapes if shape.is_ambiguous]
-        mark = decimal_mark(shapes, self.delimiter, lambda: self._evidence) if ambiguous else None
+        mark = None
+        if ambiguous:  # How often values recur, and in what order, is evidence too.
+            mark = decimal_mark(list(shapes_of(fields)), self.delimiter, lambda: self._evidence)
         if ambiguous and not self._is_ordinary(ambiguous, mark):
-            row = min(int(shape.rows[0]) for shape in ambiguous)
+            row = int(alike.firsts[min(shape.rows[0] for shape in ambiguous)])
             self._notes[number].append(_mark_note(self._place(fields, row, number), mark))
         readings = [(shape, self._separators(shape, mark)) for shape in shapes]
-        column = Column.of(fields, readings, self._dates, dashes=self.dashes, given=self.given)
+        column = Column.of(distinct, readings, self._dates, dashes=self.dashes, given=self.given)
+        column = column.repeated(alike)
         if column.first_dash is not None:
             place = self._place(fields, column.first_dash, number)
             self._notes[number].append(

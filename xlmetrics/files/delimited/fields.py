@@ -8,13 +8,14 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from xlmetrics.core.keys import Grouping
 from xlmetrics.core.precise import Floats, Indexes, Mask
 from xlmetrics.files.delimited.records import unquoted
 from xlmetrics.files.delimited.shapes import Shape
-from xlmetrics.files.delimited.spans import Spans
 from xlmetrics.files.store import Block
 from xlmetrics.sheet.cells import ERROR_NUMBERS, Cell, CellError
 from xlmetrics.sheet.grid import Grid
+from xlmetrics.sheet.spans import Spans
 from xlmetrics.text.dates import serials_of, split_moment
 from xlmetrics.text.exported import is_accounting_zero
 from xlmetrics.text.numbers import Separators, read_number
@@ -34,7 +35,7 @@ DateReader = Callable[[Sequence[str]], Mapping[str, float]]
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """A column's cells, one for every row of the file."""
+    """A column's cells."""
 
     #: With every number as a number, as Excel would hold them.
     quantities: Block
@@ -54,7 +55,10 @@ class Column:
         dashes: bool,
         given: Separators | None,
     ) -> Self:
-        """Read each shape with the separators beside it, and all other fields as text."""
+        """Read each shape with the separators beside it, and all other fields as text.
+
+        No two of the fields are alike.
+        """
         numbers = np.full(len(fields), np.nan)
         powers, is_date = np.zeros(len(fields), np.int16), np.zeros(len(fields), np.bool_)
         moments = []
@@ -70,20 +74,34 @@ class Column:
             numbers[rows], is_date[rows] = serials, serials >= 1
 
         rest = np.flatnonzero(np.isnan(numbers))
-        codes, written = fields[rest].distinct()
+        written = fields[rest].texts()
         texts = list(map(unquoted, written))
         dates = dates_of(texts)
         zeros = _zeros(written, texts) if dashes else []
         cells = [dates[text] if text in dates else _cell(text) for text in texts]
         for index in zeros:
             cells[index] = 0.0
-        quantities = _filled(
-            Block(numbers, np.zeros(len(fields), np.int32), (None,)), rest, codes, cells
-        )
+        quantities = _filled(Block(numbers, np.zeros(len(fields), np.int32), (None,)), rest, cells)
         if dates:
             is_date[rest] = numbers[rest] >= 1
-        first_dash = int(rest[np.isin(codes, zeros).argmax()]) if zeros else None
+        first_dash = int(rest[zeros[0]]) if zeros else None
         return cls(quantities, _spelt_out(quantities, fields, keys, given), is_date, first_dash)
+
+    def repeated(self, rows: Grouping) -> "Column":
+        """From a cell for each group of rows, one for each row."""
+
+        def for_each_row(block: Block) -> Block:
+            return Block(
+                block.numbers.take(rows.groups), block.codes.take(rows.groups), block.labels
+            )
+
+        quantities = for_each_row(self.quantities)
+        return Column(
+            quantities,
+            quantities if self.cells is self.quantities else for_each_row(self.cells),
+            self.is_date.take(rows.groups),
+            None if self.first_dash is None else int(rows.firsts[self.first_dash]),
+        )
 
 
 def _cell(text: str) -> Cell:
@@ -104,12 +122,12 @@ def _zeros(written: Sequence[str], texts: Sequence[str]) -> list[int]:
     ]
 
 
-def _filled(block: Block, rows: Indexes, codes: NDArray[np.int32], cells: Sequence[Cell]) -> Block:
-    """Put into each of the rows the cell that its code picks. The block's arrays are changed."""
+def _filled(block: Block, rows: Indexes, cells: Sequence[Cell]) -> Block:
+    """Put the cells into the rows. The block's arrays are changed."""
     known = len(block.labels)
     grid = Grid.of([[*block.labels, *cells]])
-    block.numbers[rows] = grid.numbers[0, known:].take(codes)
-    block.codes[rows] = grid.codes[0, known:].take(codes)
+    block.numbers[rows] = grid.numbers[0, known:]
+    block.codes[rows] = grid.codes[0, known:]
     return block._replace(labels=grid.labels)
 
 
@@ -170,12 +188,10 @@ def _spelt_out(block: Block, fields: Spans, rows: Indexes, given: Separators | N
     """With the numbers in these rows as text, wherever the cell rules would read it back."""
     if not rows.size:
         return block
-    codes, written = fields[rows].distinct()
-    numbers = np.zeros(len(written))
-    numbers[codes] = block.numbers[rows]
+    written, numbers = fields[rows].texts(), block.numbers[rows]
     cells: list[Cell] = [
         text if read_number(text, given) == number else number
         for text, number in zip(map(unquoted, written), numbers.tolist(), strict=True)
     ]
     copy = Block(block.numbers.copy(), block.codes.copy(), block.labels)
-    return _filled(copy, rows, codes, cells)
+    return _filled(copy, rows, cells)

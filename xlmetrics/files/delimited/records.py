@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from xlmetrics.core.errors import UserError
 from xlmetrics.core.precise import Mask
 from xlmetrics.files import limits
-from xlmetrics.files.delimited.spans import Bytes, Offsets, Spans
 from xlmetrics.sheet.grid import MAX_CELLS
+from xlmetrics.sheet.spans import Bytes, Offsets, Spans
 
 _NEWLINE, _RETURN, _QUOTE, _SPACE = b'\n\r" '
 #: About how many bytes are looked at together, so that they stay in the cache.

@@ -11,9 +11,10 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from xlmetrics.core.keys import number_rows
 from xlmetrics.core.precise import Floats, Indexes
 from xlmetrics.files.delimited.records import unquoted
-from xlmetrics.files.delimited.spans import Bytes, Spans, decoded, group_rows
+from xlmetrics.sheet.spans import Bytes, Spans, decoded
 from xlmetrics.text.dates import split_moment
 from xlmetrics.text.exported import exported_digits
 from xlmetrics.text.numbers import COMMA, POINT, Digits, Separators
@@ -75,7 +76,7 @@ def shapes_of(column: Spans) -> Iterator[Shape]:
     """The shapes that are numbers, or dates with a time of day."""
     for rows, fields in column.batches():
         patterns = _patterns(fields)
-        groups, examples = group_rows(patterns)
+        groups, examples = number_rows(patterns.view(np.uint64))
         for group, written in enumerate(decoded(patterns[examples])):
             if _is_wanted(written):
                 which = np.flatnonzero(groups == group)
