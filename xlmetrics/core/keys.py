@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from operator import itemgetter
@@ -122,11 +122,19 @@ def _codes(keys: NDArray[Any]) -> Indexes:
 
 def factorize(values: Collection[T], *first: T) -> tuple[NDArray[np.int32], tuple[T, ...]]:
     """Each value's index among the distinct values, and those, after any that must be `first`."""
-    codes: defaultdict[T, int] = defaultdict(count(len(first)).__next__)
-    codes.update(zip(first, count()))
-    # The quickest way through a dict and into an array that Python has.
-    found = itemgetter(*values)(codes) if len(values) > 1 else [codes[value] for value in values]
-    return np.frombuffer(array("I", found), np.int32), tuple(codes)
+    code_of = numbering(*first)
+    return codes_of(values, code_of), tuple(code_of)
+
+
+def numbering(*first: T) -> defaultdict[T, int]:
+    """A dictionary that gives each new value the next number."""
+    return defaultdict(count(len(first)).__next__, zip(first, count()))
+
+
+def codes_of(values: Collection[T], code_of: Mapping[T, int]) -> NDArray[np.int32]:
+    """The quickest way through a dictionary and into an array that Python has."""
+    found = itemgetter(*values)(code_of) if len(values) > 1 else [code_of[v] for v in values]
+    return np.frombuffer(array("I", found), np.int32)
 
 
 def _by_first_appearance(codes: Indexes) -> Grouping:

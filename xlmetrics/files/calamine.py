@@ -1,7 +1,7 @@
 """Cells as python-calamine reads them, for xlsx, xlsb and ods."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 from functools import partial
 from itertools import islice
@@ -10,7 +10,8 @@ from typing import Any
 import python_calamine as calamine
 
 from xlmetrics.files import limits
-from xlmetrics.files.store import Store
+from xlmetrics.files.dense import DenseStore
+from xlmetrics.files.store import Encoder, Store
 from xlmetrics.sheet.cells import ERROR_NUMBERS, VALUE, Cell, CellError
 from xlmetrics.text.dates import EPOCH_1900, serial
 
@@ -44,8 +45,13 @@ class Cells:
             return iter(())
         return self._sheet.iter_rows(preserve_errors=True, empty_as_none=True)
 
-    def store(self, epoch: datetime = EPOCH_1900) -> Store:
-        return Store.of(self._rows(), left=self._left, clean=partial(_cells, epoch=epoch))
+    def sparse(self, epoch: datetime = EPOCH_1900) -> Store:
+        return Store.of(self._rows(), left=self._left, encoder=_encoder(epoch))
+
+    def dense(self, epoch: datetime = EPOCH_1900) -> DenseStore:
+        """For a sheet whose cells from A1 on are known to fit in memory."""
+        bottom, right = self._sheet.end or (-1, -1)
+        return DenseStore.of(self._rows(), (bottom + 1, right + 1), self._left, _encoder(epoch))
 
     def is_date(self, row: int, column: int) -> bool:
         values = next(islice(self._rows(), row - 1, None), [])
@@ -53,7 +59,11 @@ class Cells:
         return 0 <= index < len(values) and isinstance(values[index], date)
 
 
-def _cells(values: list[Any], epoch: datetime) -> list[Cell]:
+def _encoder(epoch: datetime) -> Encoder:
+    return Encoder(partial(_cells, epoch=epoch))
+
+
+def _cells(values: Sequence[Any], epoch: datetime) -> Sequence[Cell]:
     if _READY.issuperset(map(type, values)):
         return values
     return [value if type(value) in _READY else _cell(value, epoch) for value in values]

@@ -33,7 +33,7 @@ def read(package: Package) -> Contents:
 
     def sheet(name: str) -> Sheet:
         cells = calamine.Cells(workbook, name)
-        store = cells.store(epoch)
+        store = cells.sparse(epoch)
         return Sheet(name, store.relabelled(list(map(_days, store.labels))), cells.is_date)
 
     return Contents(calamine.worksheets(workbook), sheet, date1904=epoch == EPOCH_1904)

@@ -2,7 +2,8 @@
 
 import io
 import posixpath
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from functools import partial
 from typing import NamedTuple
 from xml.etree import ElementTree
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -10,6 +11,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from xlmetrics.files import limits
 
 CONTENT_TYPES = "[content_types].xml"
+_BLOCK = 1 << 20
 
 
 class Link(NamedTuple):
@@ -41,6 +43,11 @@ class Package:
         with self._archive.open(entry) as file:
             # Asked for everything, zipfile would unpack past a size that was understated.
             return file.read(entry.file_size + 1)
+
+    def blocks(self, part: str) -> Iterator[bytes]:
+        """A part as it was read, in pieces that fit the cache."""
+        with self._archive.open(self._entries[part]) as file:
+            yield from iter(partial(file.read, _BLOCK), b"")
 
     def write(self, part: str, content: bytes) -> None:
         if content != self.read(part):

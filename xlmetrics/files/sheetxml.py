@@ -53,22 +53,6 @@ def as_excel_writes(xml: bytes) -> bytes:
     return re.sub(rb"<(row|c|f)(\s[^>]*?|)(/?)>", rewrite, unprefixed)
 
 
-def is_sparse(xml: bytes, count: int) -> bool:
-    """Whether a sheet of so many cells is mostly gaps, which calamine would fill in memory."""
-    last = xml.rfind(b'<c r="')
-    if last < 0:
-        return False
-    widest = (2 * count + 100_000) // _place(xml, last).bottom
-    if widest < 26:  # The usual case, in which one search will do.
-        return re.search(rb'<c r="(?:[%c-Z]|[A-Z]{2})' % (ord("A") + widest), xml) is not None
-    columns = set(re.findall(rb'<c r="([A-Z]{2,})', xml))
-    return any(column_number(letters.decode()) > widest for letters in columns)
-
-
-def count_cells(xml: bytes) -> int:
-    return xml.count(b"</c>")
-
-
 def as_one_row(xml: bytes) -> tuple[bytes, NDArray[np.int32], NDArray[np.int32]]:
     """A sheet with the cells side by side, and the row and the column that each came from."""
     cells, rows, columns = bytearray(), array("i"), array("i")

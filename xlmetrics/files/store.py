@@ -1,21 +1,24 @@
 """The cells of one sheet. Only those with a value are kept, so a stray far cell costs nothing."""
 
+from array import array
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Any, ClassVar, NamedTuple, Protocol, Self
+from math import nan
+from typing import Any, ClassVar, NamedTuple, Protocol, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from xlmetrics.core.errors import UserError
+from xlmetrics.core.keys import codes_of, numbering
 from xlmetrics.files import limits
 from xlmetrics.files.area import Area
 from xlmetrics.sheet.cells import Cell, Label
 from xlmetrics.sheet.grid import MAX_CELLS, Grid
 
 #: About how many cells are Python objects at one time.
-_BATCH = 1 << 16
+BATCH = 1 << 16
 
 
 class RangeTooLarge(UserError):
@@ -78,6 +81,34 @@ class Cells(Protocol):
     def notes(self, columns: Collection[int] | None) -> list[Note]: ...
 
 
+class Encoder:
+    """Turns a reader's values into numbers and codes, with one list of labels for the sheet."""
+
+    def __init__(self, clean: Callable[[Sequence[Any]], Sequence[Cell]] = list) -> None:
+        """`clean` makes cells of values that are of several types, or of the reader's own."""
+        self._clean = clean
+        self._code_of = numbering(cast(Label | None, None))
+
+    @property
+    def labels(self) -> tuple[Label | None, ...]:
+        return tuple(self._code_of)
+
+    def encode(self, values: Sequence[Any]) -> tuple[NDArray[np.float64], NDArray[np.int32]]:
+        types = set(map(type, values))
+        if types <= {str, type(None)}:
+            return np.full(len(values), np.nan), codes_of(values, self._code_of)
+        if types == {float}:
+            numbers, codes = np.frombuffer(array("d", values)), np.zeros(len(values), np.int32)
+            empty = 0
+        else:
+            cells = self._clean(values)
+            grid, empty = Grid.of([cells]), cells.count(None)
+            numbers, codes = grid.numbers[0], codes_of(grid.labels, self._code_of)[grid.codes[0]]
+        if np.count_nonzero(~np.isfinite(numbers) & (codes == 0)) > empty:
+            raise UserError("it is damaged: a cell holds NaN or infinity.")
+        return numbers, codes
+
+
 @dataclass(frozen=True, eq=False)
 class Store:
     """Cells in order of row, counted from 1. The last three fields are as in a `Grid`."""
@@ -96,30 +127,24 @@ class Store:
         rows: Iterable[Sequence[Any]],
         *,
         left: int = 1,
-        clean: Callable[[list[Any]], list[Cell]] = list,
+        encoder: Encoder | None = None,
     ) -> Self:
-        """Gather rows, of any lengths, from row 1 down. `clean` makes their values into cells."""
+        """Gather rows, of any lengths, from row 1 down."""
         nothing = np.empty(0, np.int32)
         parts: list[tuple[NDArray[Any], ...]] = [(nothing, nothing, np.empty(0), nothing)]
-        code_of: dict[Label | None, int] = {None: 0}
-        top, count = 1, 0
+        encoder, top, count = encoder or Encoder(), 1, 0
         for batch in _batches(rows):
-            cells = clean(list(chain.from_iterable(batch)))
-            grid = Grid.of([cells])
-            filled = np.flatnonzero((grid.codes != 0) | np.isfinite(grid.numbers))
-            if filled.size < len(cells) and filled.size + cells.count(None) < len(cells):
-                raise UserError("it is damaged: a cell holds NaN or infinity.")
+            numbers, codes = encoder.encode(list(chain.from_iterable(batch)))
+            filled = np.flatnonzero((codes != 0) | np.isfinite(numbers))
             count += filled.size
             limits.check(count, limits.MAX_SHEET_CELLS, "cells on one sheet")
             lengths = np.fromiter(map(len, batch), np.int32, len(batch))
             down = np.repeat(np.arange(len(batch), dtype=np.int32), lengths)[filled]
             across = (filled - (np.cumsum(lengths) - lengths)[down]).astype(np.int32)
-            recode = [code_of.setdefault(label, len(code_of)) for label in grid.labels]
-            codes = np.array(recode, np.int32)[grid.codes[0, filled]]
-            parts.append((down + top, across + left, grid.numbers[0, filled], codes))
+            parts.append((down + top, across + left, numbers[filled], codes[filled]))
             top += len(batch)
         down, across, numbers, codes = map(np.concatenate, zip(*parts, strict=True))
-        return cls(down, across, numbers, codes, tuple(code_of))
+        return cls(down, across, numbers, codes, encoder.labels)
 
     @property
     def extent(self) -> tuple[int, int]:
@@ -149,11 +174,11 @@ class Store:
         numbers = np.where(self.codes == 0, self.numbers, new.numbers[0, self.codes])
         return replace(self, numbers=numbers, codes=new.codes[0, self.codes], labels=new.labels)
 
-    def find(self, row: int, column: int) -> int | None:
-        """The index of a cell, if it has a value."""
+    def number_at(self, row: int, column: int) -> float:
+        """NaN for a cell that holds anything else."""
         first, last = self.rows.searchsorted(np.array([row, row + 1], np.int32))
         found = np.flatnonzero(self.columns[first:last] == column)
-        return int(first + found[0]) if found.size else None
+        return float(self.numbers[first + found[0]]) if found.size else nan
 
 
 def _batches(rows: Iterable[Sequence[Any]]) -> Iterator[list[Sequence[Any]]]:
@@ -162,7 +187,7 @@ def _batches(rows: Iterable[Sequence[Any]]) -> Iterator[list[Sequence[Any]]]:
     for row in rows:
         batch.append(row)
         size += len(row) or 1
-        if size >= _BATCH:
+        if size >= BATCH:
             yield batch
             batch, size = [], 0
     yield batch

@@ -26,10 +26,8 @@ def read(content: bytes) -> Contents:
         store = Store.of(list(map(_cell, row)) for row in source.get_rows())
 
         def is_date(row: int, column: int) -> bool:
-            if store.find(row, column) is None:
-                return False
-            cell = source.cell(row - 1, column - 1)
-            return bool(cell.ctype == xlrd.XL_CELL_DATE and cell.value >= 1)
+            is_day = store.number_at(row, column) >= 1
+            return is_day and source.cell_type(row - 1, column - 1) == xlrd.XL_CELL_DATE
 
         return Sheet(
             name, store, is_date, read_structure=lambda: _structure(formatted().sheet_by_name(name))

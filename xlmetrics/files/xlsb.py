@@ -31,7 +31,7 @@ def read(package: Package, part: str) -> Contents:
 
     def sheet(name: str) -> Sheet:
         _check_span(package.read(package.links(part)[link_of[name]].part))
-        store = calamine.Cells(workbook, name).store()
+        store = calamine.Cells(workbook, name).sparse()
         return Sheet(
             name,
             store,

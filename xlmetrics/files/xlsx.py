@@ -5,15 +5,18 @@ with no 29 February 1900. Given the file without its styles, it returns the numb
 """
 
 from dataclasses import replace
+from datetime import datetime
 from functools import cache, partial
 
 import numpy as np
 
 from xlmetrics.files import calamine, cellformulas, limits, sheetxml
 from xlmetrics.files.contents import Contents
+from xlmetrics.files.dense import DenseStore
 from xlmetrics.files.ooxml import Workbook
 from xlmetrics.files.package import Package
 from xlmetrics.files.sheet import Sheet
+from xlmetrics.files.sheet_survey import survey
 from xlmetrics.files.store import Store
 from xlmetrics.files.structure import Structure
 from xlmetrics.text.dates import EPOCH_1900, EPOCH_1904
@@ -25,10 +28,13 @@ def read(package: Package, part: str) -> Contents:
 
 
 def _sheet(book: Workbook, name: str) -> Sheet:
-    stored = book.package.read(book.sheets[name].part)
-    xml = sheetxml.as_excel_writes(stored)
-    count = sheetxml.count_cells(xml)
-    limits.check(count, limits.MAX_SHEET_CELLS, "cells on one sheet")
+    part, rewritten = book.sheets[name].part, None
+    found = survey(book.package.blocks(part))
+    if not found.is_as_excel_writes:
+        rewritten = sheetxml.as_excel_writes(book.package.read(part))
+        found = survey([rewritten])
+    limits.check(found.cells, limits.MAX_SHEET_CELLS, "cells on one sheet")
+    xml, whole = found.excerpt, cache(lambda: rewritten or book.package.read(part))
     unsaved = list(sheetxml.unsaved_formulas(xml, calculates_on_load=book.calculates_on_load))
     cell_at = partial(sheetxml.cell_at, xml)
 
@@ -37,15 +43,16 @@ def _sheet(book: Workbook, name: str) -> Sheet:
         return _cells(book, name, sheetxml.sheet_of(cell), without="sharedStrings").is_date(1, 1)
 
     def is_date(row: int, column: int) -> bool:
-        index = store.find(row, column)
-        if index is None or not store.numbers[index] >= 1:  # Below 1 it is a time of day.
+        if not store.number_at(row, column) >= 1:  # Below 1 it is a time of day.
             return False
-        return shows_date(sheetxml.of_same_style(cell_at(row, column)))
+        cell = cell_at(row, column) or sheetxml.cell_at(whole(), row, column)
+        return shows_date(sheetxml.of_same_style(cell))
 
-    if sheetxml.is_sparse(xml, count):
-        store = _sparse_store(book, name, xml)
+    store: Store | DenseStore
+    if found.is_sparse:
+        store = _sparse_store(book, name, whole())
     else:
-        store = _store(book, name, None if xml is stored else xml)
+        store = _cells(book, name, rewritten, without="styles").dense(_epoch(book))
     return Sheet(
         name,
         store,
@@ -68,14 +75,13 @@ def _structure(book: Workbook, name: str, xml: bytes) -> Structure:
     )
 
 
-def _store(book: Workbook, name: str, xml: bytes | None) -> Store:
-    epoch = EPOCH_1904 if book.date1904 else EPOCH_1900
-    return _cells(book, name, xml, without="styles").store(epoch)
+def _epoch(book: Workbook) -> datetime:
+    return EPOCH_1904 if book.date1904 else EPOCH_1900
 
 
 def _sparse_store(book: Workbook, name: str, xml: bytes) -> Store:
     packed, rows, columns = sheetxml.as_one_row(xml)
-    store = _store(book, name, packed)
+    store = _cells(book, name, packed, without="styles").sparse(_epoch(book))
     order = np.argsort(rows[store.columns - 1], kind="stable")
     source = store.columns[order] - 1
     return replace(
