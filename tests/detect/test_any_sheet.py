@@ -57,7 +57,6 @@ def test_any_sheet_gives_sound_data_or_a_message(read):
             found = read(sheet(draw) or [["x"]], *flags).found
             data = found.data
             assert all(data.scored(m).any() and not np.isinf(m.values).any() for m in data.models)
-            assert len(found.sheet_rows) == len(data)
             assert found.where(len(data) - 1)
             scored += 1
     assert scored > 20

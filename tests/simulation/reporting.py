@@ -21,7 +21,7 @@ def report(trial):
         time=_key("Period", trial.period),
     )
     study = Study(Extract(data, may_be_series=not data.keys))
-    lead = study.lead()
+    lead = study.lead
     return NAMES[study.ranking[0]] if lead and lead.is_real else "neither"
 
 

@@ -61,6 +61,7 @@ def run(arguments: argparse.Namespace) -> int:
         study = Study(extract_of(detect_from(arguments)), arguments.measures, arguments.focus)
         gc.collect()  # The file's cells are no longer needed.
         begin("Scoring the predictions")
+        study.work_ahead()
         said = [*findings(study), *footnotes(study)]
         begin("Making the tables")
         data = as_data(study, said) if arguments.json else None

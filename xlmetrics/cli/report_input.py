@@ -8,12 +8,14 @@ from pathlib import Path
 
 from xlmetrics.cli.reading import add_file_arguments, open_from
 from xlmetrics.core.errors import Cure, UserError
+from xlmetrics.core.parallel import parallel_map
 from xlmetrics.detect.detected import Detected
 from xlmetrics.detect.outcomes import Found, described
 from xlmetrics.detect.part import BadCells
 from xlmetrics.detect.request import Answer, ColumnsNotFound, Question, Request
 from xlmetrics.detect.saved import detect_sheet, detect_two_sheets
 from xlmetrics.detect.two_tables import TwoTables
+from xlmetrics.files.book import likely_rows
 
 #: Each field of a `Request`, with its flag, what it takes, and its help.
 _OPTIONS = {
@@ -54,15 +56,16 @@ def request_from(arguments: argparse.Namespace) -> Request:
 
 
 def detect_from(arguments: argparse.Namespace) -> Detected | TwoTables:
-    request, book = request_from(arguments), open_from(arguments)
+    request, paths = request_from(arguments), [*filter(None, (arguments.file, arguments.forecast))]
+    books = parallel_map(partial(open_from, arguments), paths, rows=min(map(likely_rows, paths)))
     if arguments.forecast is None and arguments.forecast_sheet is None:
         if request.on or request.missing:
             raise UserError(
                 "--on and --missing are for two tables; name the other with --forecast."
             )
-        return answered(partial(detect_sheet, book), request)
-    other = open_from(arguments, arguments.forecast) if arguments.forecast else book
-    return answered(partial(detect_two_sheets, book, other, arguments.forecast_sheet), request)
+        return answered(partial(detect_sheet, books[0]), request)
+    detect = partial(detect_two_sheets, books[0], books[-1], arguments.forecast_sheet)
+    return answered(detect, request)
 
 
 def answered(detect: Callable[[Request], Found], request: Request) -> Found:

@@ -56,6 +56,16 @@ def group_by(keys: Sequence[Key], length: int) -> Grouping:
     return number_distinct(combined([(key.codes, len(key.labels)) for key in keys])[0])
 
 
+def count_groups(keys: Sequence[Key]) -> int:
+    """How many groups one or more keys form."""
+    codes, bound = combined([(key.codes, len(key.labels)) for key in keys])
+    if bound > 32 * len(codes):
+        return len(number_distinct(codes).firsts)
+    is_used = np.zeros(bound, np.bool_)
+    is_used[codes] = True
+    return int(np.count_nonzero(is_used))
+
+
 def combined(columns: Sequence[tuple[Indexes, int]]) -> tuple[Indexes, int]:
     """Columns of codes, each with a bound, as one that sorts as they do. The first counts most."""
     codes, count = columns[0]

@@ -1,14 +1,11 @@
 """What was found on a sheet, as the labelled table that the report scores."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from xlmetrics.core.forecasts import Forecasts
 from xlmetrics.core.keys import Key
-from xlmetrics.core.precise import Indexes
 from xlmetrics.detect.column import Column
 from xlmetrics.detect.layout import Layout
 from xlmetrics.detect.part import Part
@@ -47,16 +44,6 @@ class Detected:
     def models(self) -> list[Column]:
         """The columns of `data.models`."""
         return [model for part in self.parts for model in part.models]
-
-    @cached_property
-    def sheet_rows(self) -> Indexes:
-        """For each row of the data, the sheet's row that has its actual value."""
-        found = []
-        for layout in (part.layout for part in self._stack.row_parts):
-            table, rows = layout.roles.table, layout.rows.data
-            across = np.full(len(rows), layout.roles.actual.number)
-            found.append(across if table.runs_across else table.line_numbers(rows))
-        return np.concatenate(found)
 
     @property
     def date1904(self) -> bool:
@@ -97,9 +84,8 @@ class Detected:
         header = self.models[model].header
         return bool(header) and not is_generic(header) and not self.errors_only
 
-    def where(self, row: int) -> str:
+    @property
+    def where(self) -> Callable[[int], str]:
         """Where a row of the data is on the sheet, as in "row 9", "column D" or "cell D9"."""
-        if not self._is_one_table:
-            return f"cell {self.data.actual.place(row)}"
-        roles = self.layout.roles
-        return roles.table.where(int(self.layout.rows.data[row]), roles.actual)
+        actual = self.data.actual
+        return self.layout.where if self._is_one_table else lambda row: f"cell {actual.place(row)}"

@@ -8,7 +8,7 @@ from itertools import chain, combinations, pairwise
 import numpy as np
 
 from xlmetrics.core.errors import MetricError
-from xlmetrics.core.keys import Key, group_by
+from xlmetrics.core.keys import Key, count_groups
 from xlmetrics.core.precise import Floats, Indexes
 from xlmetrics.core.timeline import days_of, timeline
 from xlmetrics.detect.column import Column, Content, spread
@@ -169,12 +169,8 @@ def _forms_groups(key: Key) -> bool:
     return 1 < len(key.labels) <= 0.75 * len(key.codes) and 2 * blanks < len(key.codes)
 
 
-def _distinct(keys: Sequence[Key]) -> int:
-    return len(group_by(keys, len(keys[0].codes)).firsts)
-
-
 def are_unique(keys: Sequence[Key]) -> bool:
-    return _distinct(keys) == len(keys[0].codes)
+    return count_groups(keys) == len(keys[0].codes)
 
 
 def is_whole(column: Column, rows: Indexes) -> bool:
@@ -184,7 +180,7 @@ def is_whole(column: Column, rows: Indexes) -> bool:
 
 def _telling_apart(columns: list[Column], rows: Indexes, known: list[Key]) -> dict[Column, Key]:
     """The fewest columns of codes, whatever their headers, with which no period recurs."""
-    if 4 * _distinct(known) > 3 * len(rows):
+    if 4 * count_groups(known) > 3 * len(rows):
         return {}
     codes = [column for column in columns if is_whole(column, rows)]
     keys = {
@@ -214,13 +210,13 @@ def _time(
     for column in sorted(ordered, key=lambda c: (units[c] != _DATE, not c.is_date, units[c])):
         keys = [*time.values()]
         is_shorter = all(units[column] > units[other] for other in time)
-        if not time or (is_shorter and _distinct([*keys, ordered[column]]) > _distinct(keys)):
+        if not time or (is_shorter and count_groups([*keys, ordered[column]]) > count_groups(keys)):
             time[column] = ordered[column]
     # A month needs no quarter, but it needs its year even if none recurs.
     for column in [each for each in list(time)[:-1] if units[each] != _YEAR]:
-        if _distinct([key for other, key in time.items() if other is not column]) == _distinct(
-            [*time.values()]
-        ):
+        if count_groups(
+            [key for other, key in time.items() if other is not column]
+        ) == count_groups([*time.values()]):
             del time[column]
     if counters := [
         c for c, key in time.items() if c.counts_rows and len(key.labels) == len(rows) > 12
@@ -255,7 +251,7 @@ def _lag(
     for column in columns:
         with suppress(MetricError):
             key = key_in(column, rows)
-            if _distinct([*known, key]) > _distinct(known):
+            if count_groups([*known, key]) > count_groups(known):
                 is_cutoff = (
                     column.is_date
                     or "cutoff" in column.header.lower()

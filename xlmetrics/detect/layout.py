@@ -1,5 +1,6 @@
 """Where a table's values, labels and rows of data are. No cell has been paired yet."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -37,6 +38,12 @@ class Layout:
         status = [self.status.column] if self.status else []
         naming = [*labels.keys, *labels.time, *labels.lag]
         return [*self.roles.scored, *naming, *weight, *matched, *status]
+
+    @property
+    def where(self) -> Callable[[int], str]:
+        """Names the place of each row of data, as `Table.row_namer` does."""
+        name, rows = self.roles.table.row_namer(self.roles.actual), self.rows.data
+        return lambda row: name(int(rows[row]))
 
 
 def layout_of(roles: Roles, request: Request) -> Layout:

@@ -8,6 +8,7 @@ from functools import cache, partial
 import numpy as np
 
 from xlmetrics.core.errors import UserError
+from xlmetrics.core.parallel import parallel_map
 from xlmetrics.detect.detected import Detected
 from xlmetrics.detect.layout import Layout
 from xlmetrics.detect.page import Page, trimmed
@@ -17,7 +18,7 @@ from xlmetrics.detect.request import Answer, ColumnsNotFound, NothingToScore, Qu
 from xlmetrics.detect.search import find_parts
 from xlmetrics.detect.sides import NamedPage, find_sides
 from xlmetrics.detect.two_tables import TwoTables, two_tables
-from xlmetrics.files.book import Book, Sheet
+from xlmetrics.files.book import Book, Sheet, likely_rows
 from xlmetrics.files.limits import MAX_SHEET_CELLS
 from xlmetrics.sheet.display import label
 from xlmetrics.sheet.grid import MAX_CELLS, Grid
@@ -67,10 +68,11 @@ def detect_two_sheets(
     actuals: Book, forecasts: Book, forecast_sheet: str | None, request: Request
 ) -> TwoTables:
     """The actual values are on a sheet of one workbook, and the predictions on another sheet."""
-    books, sheets = (
-        (actuals, forecasts),
-        (actuals.sheet(request.sheet), forecasts.sheet(forecast_sheet)),
-    )
+    books, asked = (actuals, forecasts), (request.sheet, forecast_sheet)
+    # A reader serves one thread at a time.
+    length = 0 if actuals is forecasts else min(likely_rows(book.path) for book in books)
+    pages = parallel_map(page_in, books, asked, rows=length)
+    sheets = list(map(Book.sheet, books, asked))
     if sheets[0] is sheets[1]:
         raise UserError(
             f"Both tables would be sheet '{sheets[0].name}'; name the other with --sheet."
@@ -80,10 +82,7 @@ def detect_two_sheets(
     if actuals is forecasts:
         source = f"{names[0]} and {label(sheets[1].name)}"
         names = [f"sheet {label(sheet.name)}" for sheet in sheets]
-    first, second = (
-        NamedPage(name, page_in(book, sheet.name))
-        for name, book, sheet in zip(names, books, sheets, strict=True)
-    )
+    first, second = map(NamedPage, names, pages)
     with _unless_unreadable(sheets[0], first.page), _unless_unreadable(sheets[1], second.page):
         sides = find_sides(first, second, request)
     notes = [
@@ -130,7 +129,7 @@ def _reading_notes(sheet: Sheet, page: Page, layouts: Sequence[Layout]) -> list[
     return sheet.notes(used)
 
 
-def page_in(book: Book, name: str) -> Page:
+def page_in(book: Book, name: str | None) -> Page:
     """One sheet's cells, with what the workbook records about them."""
     sheet = book.sheet(name)
     columns = _columns(replace(sheet, unsaved=()))
@@ -144,14 +143,18 @@ def _columns(sheet: Sheet) -> dict[int, Grid]:
     width = 1 if sheet.store.by_column else max(1, MAX_CELLS // max(1, bottom))
     breaks = np.flatnonzero((np.diff(numbers) > 1) | (np.diff(numbers // width) > 0)) + 1
     runs = [run.tolist() for run in np.split(numbers, breaks) if run.size]
-    columns: dict[int, Grid] = {}
     stored = 0
-    for run in runs:
+
+    def read(run: list[int]) -> dict[int, Grid]:
+        nonlocal stored
         block = sheet.range(1, run[0], bottom, run[-1])
-        if (stored := stored + block.numbers.size) > MAX_SHEET_CELLS:
+        stored += block.numbers.size
+        if stored > MAX_SHEET_CELLS:
             raise UserError(
                 f"The columns of sheet '{sheet.name}' span more than {MAX_SHEET_CELLS:,} cells, "
                 "which is the limit. Clear any stray cells far below the data."
             )
-        columns |= {number: block.column(at) for at, number in enumerate(run)}
-    return trimmed(columns)
+        return {number: block.column(at) for at, number in enumerate(run)}
+
+    parts = parallel_map(read, runs, rows=bottom)
+    return trimmed({number: column for part in parts for number, column in part.items()})

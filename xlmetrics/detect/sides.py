@@ -9,6 +9,7 @@ import numpy as np
 
 from xlmetrics.core.errors import UserError
 from xlmetrics.core.keys import Key, number_distinct
+from xlmetrics.core.parallel import parallel_map
 from xlmetrics.detect import unpivot
 from xlmetrics.detect.column import Column, Content
 from xlmetrics.detect.labels import holds_periods, key_in
@@ -88,14 +89,23 @@ def actuals_first(first: NamedPage, second: NamedPage) -> tuple[NamedPage, Named
 
 
 def find_sides(actuals: NamedPage, forecasts: NamedPage, request: Request) -> Sides:
-    ours, theirs = _main_table(actuals, "Actual"), _main_table(forecasts, "Forecast")
+    height = min(actuals.page.height, forecasts.page.height)
+    ours, theirs = parallel_map(
+        _main_table, (actuals, forecasts), ("Actual", "Forecast"), rows=height
+    )
     actual = _actual(actuals.name, ours, theirs, request)
     models = _models(forecasts.name, theirs, actual, request)
     labels = label_columns(ours, [actual]), label_columns(theirs, models)
     pairs = named_pairs(ours, theirs, request.on) or shared_pairs(*labels)
     keys = [pair for pair in pairs if not all(map(holds_periods, pair))]
-    first = _side(actuals.name, Roles(ours, actual, []), [pair.ours for pair in keys], request.rows)
-    second = _side(forecasts.name, Roles(theirs, models[0], models[1:]), [p.theirs for p in keys])
+    first, second = parallel_map(
+        _side,
+        (actuals.name, forecasts.name),
+        (Roles(ours, actual, []), Roles(theirs, models[0], models[1:])),
+        ([pair.ours for pair in keys], [pair.theirs for pair in keys]),
+        (request.rows, None),
+        rows=height,
+    )
     time = [pair for pair in pairs if pair not in keys]
     their_time = [*second.layout.labels.time]
     if not (time or request.on) and len(their_time) == len(first.layout.labels.time):
@@ -108,7 +118,7 @@ def find_sides(actuals: NamedPage, forecasts: NamedPage, request: Request) -> Si
     return Sides(first, second, keys, time)
 
 
-def _side(name: str, roles: Roles, keys: Sequence[Column], rows: str | None = None) -> Side:
+def _side(name: str, roles: Roles, keys: Sequence[Column], rows: str | None) -> Side:
     by = [reference(roles.table, column) for column in keys]
     return Side(name, layout_of(roles, Request(by=by, rows=rows)))
 

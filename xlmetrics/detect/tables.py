@@ -1,7 +1,7 @@
 """Finds where the tables on a page are. The header rule then says where their data starts."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,7 +11,7 @@ from xlmetrics.core.precise import Indexes
 from xlmetrics.detect.column import Column, Content, kinds, spread
 from xlmetrics.detect.headings import column_at
 from xlmetrics.detect.page import Page, rows_of, runs
-from xlmetrics.sheet.cells import FormulaError
+from xlmetrics.sheet.cells import FormulaError, column_letters
 from xlmetrics.sheet.display import label
 from xlmetrics.sheet.grid import Grid
 from xlmetrics.sheet.header_words import PREDICTING, Meaning, folded, meaning_of
@@ -70,9 +70,16 @@ class Table:
 
     def where(self, row: int, actual: Column) -> str:
         """Where a row is on the sheet, as in "row 9", "column D" or "cell D9"."""
+        return self.row_namer(actual)(row)
+
+    def row_namer(self, actual: Column) -> Callable[[int], str]:
+        """`where`, in a form that lets a long list's cells go out of memory."""
+        first = self.start + self.page.top
         if self.sheet_rows is not None:
-            return f"cell {actual.cells.address(row, 0)}"
-        return f"{'column' if self.runs_across else 'row'} {self.page.row_name(self.start + row)}"
+            return lambda row: f"cell {actual.cells.address(row, 0)}"
+        if self.runs_across:
+            return lambda row: f"column {column_letters(first + row)}"
+        return lambda row: f"row {first + row}"
 
     @cached_property
     def height(self) -> int:

@@ -1,6 +1,6 @@
 """Matches a table of actual values with a table of predictions, and reads the two as one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,6 +11,7 @@ from xlmetrics.core.errors import MetricError, UserError
 from xlmetrics.core.forecasts import Forecasts, KeyedValues, Quantity, Source
 from xlmetrics.core.keys import Key, group_by
 from xlmetrics.core.options import checked
+from xlmetrics.core.parallel import parallel_map
 from xlmetrics.core.precise import Indexes
 from xlmetrics.core.timeline import timeline
 from xlmetrics.core.transforms.matching import Matched, match, with_zeros
@@ -66,12 +67,12 @@ class TwoTables:
         """What tells one period's forecasts from another's."""
         return [*self.part.data.time, *self.part.layout.labels.lag.values()]
 
-    def where(self, row: int) -> str:
+    @property
+    def where(self) -> Callable[[int], str]:
         """As in "row 9", which is of the table of actual values unless that lacks the row."""
-        index = int(self.origins[0][row] < 0)
-        side = self.sides.both[index]
-        own = int(side.layout.rows.data[self.origins[index][row]])
-        return side.layout.roles.table.where(own, side.values[0]) + f" of {side.name}" * index
+        ours, theirs = (side.layout.where for side in self.sides.both)
+        (own, other), name = self.origins, self.sides.forecasts.name
+        return lambda row: ours(own[row]) if own[row] >= 0 else f"{theirs(other[row])} of {name}"
 
     @cached_property
     def _with_zeros(self) -> Forecasts:
@@ -93,9 +94,7 @@ class _RowsOf(Source):
     side: Side
 
     def place(self, row: int) -> str:
-        layout = self.side.layout
-        where = layout.roles.table.where(int(layout.rows.data[row]), self.side.values[0])
-        return f"{where} of {self.side.name}"
+        return f"{self.side.layout.where(row)} of {self.side.name}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -197,11 +196,8 @@ def _which_keys(sides: Sides) -> str:
 def _as_one(
     sides: Sides, labels: Labels, origins: tuple[Indexes, Indexes], request: Request
 ) -> Layout:
-    actual, *models = (
-        _moved(side, column, rows)
-        for side, rows in zip(sides.both, origins, strict=True)
-        for column in side.values
-    )
+    values = [(s, c, rows) for s, rows in zip(sides.both, origins, strict=True) for c in s.values]
+    actual, *models = parallel_map(lambda each: _moved(*each), values, rows=len(origins[0]))
     own = sides.actuals.layout
     lines = own.roles.table.line_numbers(own.rows.data)[np.maximum(origins[0], 0)]
     page = replace(own.roles.table.page, date1904=False)

@@ -15,11 +15,6 @@ def extract_of(found: Detected | TwoTables) -> Extract:
 
 
 def _of_one_sheet(found: Detected) -> Extract:
-    rows = found.sheet_rows
-
-    def by_number(row: int) -> str:
-        return f"row {rows[row]}"
-
     return Extract(
         found.data,
         found.may_be_series,
@@ -29,8 +24,7 @@ def _of_one_sheet(found: Detected) -> Extract:
         found.errors_only,
         found.date1904,
         [found.is_named(model) for model in range(len(found.data.models))],
-        # `found.where` holds the whole sheet. Only a plain list can be large, and it needs none.
-        by_number if found.where(0) == by_number(0) else found.where,
+        found.where,
         data_notes(found),
         data_json(found),
     )

@@ -1,6 +1,7 @@
 """The figures that the report rests on, from the same tables as the worksheet functions."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
@@ -12,6 +13,7 @@ from xlmetrics.core.keys import Grouping, Key
 from xlmetrics.core.measure import Measure
 from xlmetrics.core.measure_list import choose
 from xlmetrics.core.measures import MEASURES
+from xlmetrics.core.parallel import FEWEST_ROWS, parallel_map
 from xlmetrics.core.precise import Mask
 from xlmetrics.core.results import ResultTable, stacked
 from xlmetrics.core.review.error_sources import is_volume
@@ -47,6 +49,22 @@ class Study:
         """
         self.found = found
         self.measure_names, self.focus_name = measures, focus
+
+    def work_ahead(self) -> None:
+        """On long data, work out the slow parts side by side. Any error waits until it is met."""
+        if len(self.found.data) < FEWEST_ROWS or not self.has_point_forecast:
+            return
+        # Whatever two of them share must be ready first.
+        planning, groups, _ = self.planning, self.groups, self.peers
+        parts: list[tuple[object, str]] = [(self, n) for n in ("contests", "lead", "wins")]
+        parts += [(planning, n) for n in ("levels", "value_added", "periods", "lasting_biases")]
+        parts.append((groups, "order"))
+
+        def work_out(owner: object, name: str) -> None:
+            with suppress(MetricError, UserError):
+                getattr(owner, name)
+
+        parallel_map(work_out, *zip(*(p for p in parts if p[0]), strict=True), rows=FEWEST_ROWS)
 
     # What is scored.
 
@@ -201,6 +219,7 @@ class Study:
             leaders |= {*self.best_by("MAE"), *most}
         return leaders.pop() if len(leaders) == 1 else None
 
+    @cached_property
     def lead(self) -> Lead | None:
         """None unless one model leads. It raises the test's own reason for giving no figure."""
         if len(self.best_by(self.criterion.name)) != 1:

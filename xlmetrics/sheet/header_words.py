@@ -131,6 +131,7 @@ _OTHER_AMOUNT = vocabulary(
 _STATISTIC = vocabulary(
     "average avg mean median count stdev overall mittelwert moyenne minimum maximum"
 )
+_ZEROS = str.maketrans("123456789", "0" * 9)
 _BASIS = re.compile(r"(?i) (after|based on|before|using|with|without) .*")
 #: What a forecast leaves out or takes in, which may well be a variance.
 _ADJUSTMENT = re.compile(r"(?i) \(?(after|before|without|net of|(ex|in)cl(\.|uding)?) .*")
@@ -140,7 +141,13 @@ _QUALIFIER = re.compile(
 
 
 def _spelt(header: str) -> str:
-    return " ".join(words_of(header))
+    """Digits are no words, so a thousand codes such as SKU-0042 are read as one."""
+    return _joined_words(header.translate(_ZEROS))
+
+
+@lru_cache(maxsize=4096)
+def _joined_words(text: str) -> str:
+    return " ".join(words_of(text))
 
 
 def _last_word(header: str) -> str:

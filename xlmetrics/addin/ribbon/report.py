@@ -24,11 +24,13 @@ _OTHER_TABLE = (
 
 def report(separators: Separators, packed: Any, replies: Sequence[Any]) -> tuple[str, str]:
     """The report's file, for Excel to open, and ""; or a prompt, and the control that asks it."""
+    dialog = Dialog(replies, separators)
     try:
-        found = _detected(Selection.of(packed, separators), Dialog(replies, separators))
+        study = Study(extract_of(_detected(Selection.of(packed, separators), dialog)))
     except ReplyNeeded as needed:
         return needed.prompt, needed.control.value
-    return scratch_file("Accuracy report.xlsx", workbook_of(Study(extract_of(found)))), ""
+    study.work_ahead()
+    return scratch_file("Accuracy report.xlsx", workbook_of(study)), ""
 
 
 def _detected(first: Selection, dialog: Dialog) -> Detected | TwoTables:

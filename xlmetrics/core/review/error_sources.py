@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xlmetrics.core.forecasts import Forecasts
-from xlmetrics.core.keys import Grouping, group_by
+from xlmetrics.core.keys import Grouping, count_groups
 from xlmetrics.core.measure import Unit
 from xlmetrics.core.measure_list import choose
 from xlmetrics.core.precise import Floats, Indexes
@@ -38,8 +38,8 @@ def sides(data: Forecasts, grouping: Grouping) -> Sides:
     # Sums that are equal on paper may differ in their last digits.
     missed = scored & (np.abs(actual - predicted) > np.abs(actual) * 1e-14)
     return Sides(
-        high=np.bincount(grouping.groups[missed & (predicted > actual)], minlength=count),
-        low=np.bincount(grouping.groups[missed & (predicted < actual)], minlength=count),
+        high=np.bincount(grouping.groups.compress(missed & (predicted > actual)), minlength=count),
+        low=np.bincount(grouping.groups.compress(missed & (predicted < actual)), minlength=count),
     )
 
 
@@ -64,7 +64,7 @@ def lasting_biases(data: Forecasts) -> ResultTable:
     That is on one side in three periods of four, and more often than 97% of fair coins would be,
     with a net error of at least half the absolute error.
     """
-    repeats = len(group_by((*data.keys, *data.time), len(data)).firsts) < len(data)
+    repeats = count_groups((*data.keys, *data.time)) < len(data)
     by_period = summed(replace(data, sum_by=data.time)) if repeats else unweighted(data, 1)
     grouping = by_period.grouping()
     table = scores(by_period, grouping, choose("BIAS,MAE,PBIAS"))
@@ -74,7 +74,7 @@ def lasting_biases(data: Forecasts) -> ResultTable:
     lasts = (4 * same_way >= 3 * n) & (2 * same_way - n >= 2.4 * np.sqrt(n))
     found = np.flatnonzero(lasts & (2 * np.abs(bias) >= table["MAE"].values))
     columns = (
-        ResultColumn("Row", data.grouping().firsts, role=Role.ROW),
+        ResultColumn("Row", (data.grouping() if repeats else grouping).firsts, role=Role.ROW),
         ResultColumn("Periods", n),
         ResultColumn("Too high", high),
         ResultColumn("Too low", low),

@@ -75,9 +75,9 @@ def hardest_baselines(data: Forecasts, measure: Measure, season: int | None) -> 
     contests: list[list[Contest]] = []
     fewest = FEWEST_ROWS
     for baseline, forecast in _baselines(data, season):
-        both = np.flatnonzero(data.scored(forecast) & data.scored(data.models[0]))
-        if (n := len(both)) >= fewest:
-            whole = replace(data, keys=(), time=(), models=(forecast, *data.models)).take(both)
+        both = data.scored(forecast) & data.scored(data.models[0])
+        if (n := int(np.count_nonzero(both))) >= fewest:
+            whole = Forecasts(data.actual.only(both), (forecast, *data.models), data.weights)
             theirs, *ours = scores(whole, whole.grouping(), [measure])[measure.name].values.tolist()
             if not np.isnan(theirs):
                 contests.append([Contest(baseline, n, figure, theirs) for figure in ours])

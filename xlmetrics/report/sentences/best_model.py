@@ -93,7 +93,7 @@ def lead(study: Study) -> str | None:
     """DMTEST, on the rows and the loss by which the models were ranked."""
     whose = f"the lead of {model_name(study, study.ranking[0])} in {study.criterion.name}"
     try:
-        found = study.lead()
+        found = study.lead
     except TooLittleData:
         return f"Too early to say: there are too few rows or periods to tell {whose} from chance."
     except MetricError as error:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from xlmetrics.core.measure import Unit
 from xlmetrics.core.precise import Floats
 from xlmetrics.core.results import ResultColumn
@@ -20,10 +22,11 @@ def write_table(page: Page, top: int, left: int, exhibit: Exhibit) -> None:
         side = LEFT if index < len(exhibit.labels) else RIGHT
         page.write(top, left + index, title, HEADER | side | {"text_wrap": True})
         page.fit(top, title, page.widths[left + index] + 8 * (" " not in title) * len(title))
-    plain = BODY | LEFT | {"text_wrap": True}
+    style = BODY | LEFT | {"text_wrap": True}
+    plain, starred = page.format(style), page.format(style | _STAR)
     for at, (_, texts) in enumerate(exhibit.labels, left):
         for row, text in enumerate(texts):
-            page.write(top + 1 + row, at, text, plain | _STAR if row == exhibit.starred else plain)
+            page.write_as(top + 1 + row, at, text, starred if row == exhibit.starred else plain)
     for at, column in enumerate(exhibit.figures.columns, left + len(exhibit.labels)):
         _write_figures(page, top + 1, at, exhibit, column)
 
@@ -31,14 +34,15 @@ def write_table(page: Page, top: int, left: int, exhibit: Exhibit) -> None:
 def _write_figures(page: Page, top: int, at: int, exhibit: Exhibit, column: ResultColumn) -> None:
     # A figure that is too wide for its cell would show as ###.
     style = BODY | RIGHT | {"num_format": _format(column, exhibit.sizes(column)), "shrink": True}
-    best, undefined = exhibit.best.get(column.name), is_undefined(column)
-    for row, value in enumerate(column.values.tolist()):
-        if undefined[row]:
-            page.write(top + row, at, UNDEFINED, style | QUIET)
+    plain, marked, quiet = (page.format(style | more) for more in ({}, BEST, QUIET))
+    undefined = is_undefined(column)
+    best = exhibit.best.get(column.name, np.zeros_like(undefined))
+    cells = zip(column.values.tolist(), undefined.tolist(), best.tolist(), strict=True)
+    for row, (value, is_missing, is_best) in enumerate(cells, top):
+        if is_missing:
+            page.write_as(row, at, UNDEFINED, quiet)
         else:
-            page.write(
-                top + row, at, value, style | BEST if best is not None and best[row] else style
-            )
+            page.write_as(row, at, value, marked if is_best else plain)
 
 
 def _format(column: ResultColumn, sizes: Floats) -> str:

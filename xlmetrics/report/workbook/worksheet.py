@@ -51,7 +51,10 @@ class Page:
 
     def write(self, row: int, column: int, value: str | float, style: Style) -> None:
         """NaN is an empty cell."""
-        form = self.format(style)
+        self.write_as(row, column, value, self.format(style))
+
+    def write_as(self, row: int, column: int, value: str | float, form: Any) -> None:
+        """`write`, for many cells with one `format`."""
         if value != value:
             self.sheet.write_blank(row, column, None, form)
         elif not isinstance(value, str):
