@@ -43,6 +43,10 @@ def run(*words):
     return done.stdout
 
 
+def peak_megabytes(*words):
+    return int(run(sys.executable, "-c", _PEAK, XLMETRICS, *words)) * 1024 / 1e6
+
+
 def saved(path, arguments):
     """Write the arrays side by side. Gives each argument as a formula and as the script has it."""
     typed, parts, blocks, left = [], [], [], 1
@@ -127,5 +131,5 @@ def limits(only):
                 ["calc", path, "=RMSE(A:A,B:B)"],
                 ["report", path, "--actual=A", "--predicted=B"],
             ):
-                peak = int(run(sys.executable, "-c", _PEAK, XLMETRICS, *words)) * 1024 / 1e6
+                peak = peak_megabytes(*words)
                 print(f"Two full columns: {words[0]} peaks at {peak:.0f} MB (goal: under 500).")

@@ -7,12 +7,14 @@ and the 10,000 series with most error. They leave out the report's checks, tests
 import sys
 import tempfile
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from tests.benchmarks.command import XLMETRICS, run
+from tests.benchmarks.command import XLMETRICS, peak_megabytes, run
+from tests.benchmarks.timing import seconds, shown
 
 SCRIPTS = Path(__file__).with_name("scripts")
 SITES, MONTHS = 8, 25
@@ -31,10 +33,34 @@ def comparisons():
                 yield f"month end, {rows:,} rows of {kind}", library, ours, theirs, least
 
 
+def limits(only):
+    """The time and the memory of a report on one table, as its rows and series grow tenfold."""
+    with tempfile.TemporaryDirectory() as folder:
+        print()
+        for kind, rows in product(("csv", "xlsx"), (100_000, 1_000_000)):
+            work = f"report -o on {rows:,} rows of {kind}, in {rows // 10:,} series"
+            if only in work:
+                path = save(
+                    made_up(rows, 10).sample(rows, shuffle=True, seed=0), Path(folder), kind
+                )
+                words = "report", path, "-o", Path(folder, "report.xlsx"), "--force"
+                (time,) = seconds(partial(run, XLMETRICS, *words))
+                print(f"{work}: {shown(time)}, {peak_megabytes(*words):.0f} MB (goal: under 600).")
+
+
 def exports(folder, rows, kind):
-    """Made-up sales and a plan. Each is shuffled, and lacks a fiftieth of the other's rows."""
+    """Sales and a plan. Each is shuffled, and lacks a fiftieth of the other's rows."""
+    frame = made_up(int(rows / 0.98), MONTHS)
+    tables = {"sales": frame.drop("Statistical", "Planner"), "plan": frame.drop("Actual")}
+    return [
+        save(table.sample(rows, shuffle=True, seed=seed), folder, kind, name)
+        for seed, (name, table) in enumerate(tables.items())
+    ]
+
+
+def made_up(rows, months):
     random = np.random.default_rng(0)
-    series, month = np.divmod(np.arange(int(rows / 0.98)), MONTHS)
+    series, month = np.divmod(np.arange(rows), months)
     level = random.gamma(2, 100, series[-1] + 1)[series]
     columns = {
         "Product": [f"SKU-{number:06}" for number in series // SITES],
@@ -43,9 +69,9 @@ def exports(folder, rows, kind):
     }
     for name, spread, digits in ("Actual", 0.3, 0), ("Statistical", 0.1, 1), ("Planner", 0.15, 1):
         columns[name] = (level * random.lognormal(0, spread, len(level))).round(digits)
-    frame = pl.DataFrame(columns).cast({"Actual": int})
-    paths = [folder / f"{name}.{kind}" for name in ("sales", "plan")]
-    for seed, table in enumerate([frame.drop("Statistical", "Planner"), frame.drop("Actual")]):
-        table = table.sample(rows, shuffle=True, seed=seed)
-        (table.write_csv if kind == "csv" else table.write_excel)(paths[seed])
-    return paths
+    return pl.DataFrame(columns).cast({"Actual": int})
+
+
+def save(frame, folder, kind, name="both"):
+    (frame.write_csv if kind == "csv" else frame.write_excel)(path := folder / f"{name}.{kind}")
+    return path

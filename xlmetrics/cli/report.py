@@ -59,7 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
     with progress(3 + bool(target)) as begin:
         begin("Reading the file")
         study = Study(extract_of(detect_from(arguments)), arguments.measures, arguments.focus)
-        gc.collect()  # The file's cells are no longer needed.
+        gc.collect(0)  # The file's cells are no longer needed.
         begin("Scoring the predictions")
         study.work_ahead()
         said = [*findings(study), *footnotes(study)]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xlmetrics.core.errors import Cure, MetricError, NotFiniteError, OptionError
-from xlmetrics.core.keys import Grouping, Key, group_by
+from xlmetrics.core.keys import Grouping, Key, group_by, take
 from xlmetrics.core.parallel import parallel_map
 from xlmetrics.core.precise import Floats, Indexes, Mask
 
@@ -53,12 +53,12 @@ class Quantity:
         """Some of the values, which remember where they came from. A slice has no step."""
         origins, offset = None, self.offset
         if self.rows is not None:
-            origins = self.rows[rows]
+            origins = take(self.rows, rows)
         elif isinstance(rows, slice):
             offset += rows.indices(len(self.values))[0]
         else:
             origins = rows
-        return Quantity(self.name, self.values[rows], self.source, origins, offset)
+        return Quantity(self.name, take(self.values, rows), self.source, origins, offset)
 
     def only(self, kept: Mask) -> "Quantity":
         """With a gap in every other row."""

@@ -33,11 +33,16 @@ class Key:
     dated: bool = False
 
     def take(self, rows: Indexes | slice) -> "Key":
-        return replace(self, codes=self.codes[rows])
+        return replace(self, codes=take(self.codes, rows))
 
     def at(self, rows: Indexes | slice) -> NDArray[Any]:
         """The labels of these rows."""
-        return self.labels[self.codes[rows]]
+        return self.labels.take(take(self.codes, rows))
+
+
+def take(values: NDArray[Any], rows: Indexes | slice) -> NDArray[Any]:
+    """`values[rows]`, by the quicker way."""
+    return values[rows] if isinstance(rows, slice) else values.take(rows)
 
 
 class Grouping(NamedTuple):

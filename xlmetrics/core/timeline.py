@@ -73,18 +73,20 @@ def _day_of(value: Any) -> float:
 
 def _column_timeline(key: Key, *, may_wrap: bool = True) -> Timeline:
     """Months or weeks `may_wrap` into a new year if no other column tells the year."""
-    used = np.flatnonzero(np.bincount(key.codes, minlength=len(key.labels)))
+    is_used = np.zeros(len(key.labels), np.bool_)
+    is_used[key.codes] = True
+    used = np.flatnonzero(is_used)
     used = used[used != key.blank]
     step_of = np.full(len(key.labels), -1, np.intp)
     if not used.size:
-        return Timeline(step_of[key.codes], None)
+        return Timeline(step_of.take(key.codes), None)
     moments, dated = _moments(key.name, key.labels[used])
     if may_wrap and moments.min() == 1 and moments.max() in (12, 52, 53):
         moments = _within_year(moments, moments.max())
     distinct, which = np.unique(moments, return_inverse=True)
     steps, season = _periods(distinct)
     step_of[used] = steps[which]
-    return Timeline(step_of[key.codes], season if dated or key.dated else None)
+    return Timeline(step_of.take(key.codes), season if dated or key.dated else None)
 
 
 def _moments(name: str, labels: NDArray[Any]) -> tuple[Floats, bool]:

@@ -85,7 +85,7 @@ def coded_gaps(values: Values, codes: Sequence[str]) -> list[Gap]:
 def edge_gaps(values: Values, periods: Indexes, *, is_actual: bool) -> list[Gap]:
     """What stands in for a value before a model's first prediction, or after either side's last."""
     grid, has_number = values.grid, ~np.isnan(values.numbers)
-    if has_number.all() or not has_number.any():
+    if has_number.all() or not has_number.any() or not grid.codes.any():
         return []
     missing = _having(grid, [cell == CellError(NA) for cell in grid.labels])
     errors = _having(grid, [isinstance(cell, CellError) for cell in grid.labels])
@@ -113,5 +113,5 @@ def unpaired_errors(model: Values, actual: Values) -> list[Gap]:
 
 def _having(grid: Grid, flags: list[bool]) -> Mask:
     """The rows whose label is flagged."""
-    rows: Mask = np.array(flags)[grid.codes[:, 0]] & (grid.codes[:, 0] != 0)
+    rows: Mask = np.array(flags).take(grid.codes[:, 0]) & (grid.codes[:, 0] != 0)
     return rows

@@ -14,7 +14,7 @@ from xlmetrics.files import calamine, cellformulas, limits, sheetxml
 from xlmetrics.files.contents import Contents
 from xlmetrics.files.dense import DenseStore
 from xlmetrics.files.ooxml import Workbook
-from xlmetrics.files.package import Package
+from xlmetrics.files.package import CONTENT_TYPES, Package, relationships_of
 from xlmetrics.files.sheet import Sheet
 from xlmetrics.files.sheet_survey import survey
 from xlmetrics.files.store import Store
@@ -38,9 +38,7 @@ def _sheet(book: Workbook, name: str) -> Sheet:
     unsaved = list(sheetxml.unsaved_formulas(xml, calculates_on_load=book.calculates_on_load))
     cell_at = partial(sheetxml.cell_at, xml)
 
-    @cache
-    def shows_date(cell: bytes) -> bool:
-        return _cells(book, name, sheetxml.sheet_of(cell), without="sharedStrings").is_date(1, 1)
+    shows_date = cache(partial(_shows_date, book, name))
 
     def is_date(row: int, column: int) -> bool:
         if not store.number_at(row, column) >= 1:  # Below 1 it is a time of day.
@@ -52,7 +50,7 @@ def _sheet(book: Workbook, name: str) -> Sheet:
     if found.is_sparse:
         store = _sparse_store(book, name, whole())
     else:
-        store = _cells(book, name, rewritten, without="styles").dense(_epoch(book))
+        store = _cells(book, name, rewritten).dense(_epoch(book))
     return Sheet(
         name,
         store,
@@ -62,6 +60,14 @@ def _sheet(book: Workbook, name: str) -> Sheet:
         formula=partial(cellformulas.formula_at, xml),
         read_structure=partial(_structure, book, name, xml),
     )
+
+
+def _shows_date(book: Workbook, name: str, cell: bytes) -> bool:
+    """Asks calamine, with the styles and a sheet of this one cell."""
+    parts = [CONTENT_TYPES, book.part, *map(relationships_of, ("", book.part))]
+    parts += book.package.linked(book.part, "styles")
+    file = book.package.cut_down(parts, {book.sheets[name].part: sheetxml.sheet_of(cell)})
+    return calamine.Cells(calamine.load(file), name).is_date(1, 1)
 
 
 def _structure(book: Workbook, name: str, xml: bytes) -> Structure:
@@ -81,7 +87,7 @@ def _epoch(book: Workbook) -> datetime:
 
 def _sparse_store(book: Workbook, name: str, xml: bytes) -> Store:
     packed, rows, columns = sheetxml.as_one_row(xml)
-    store = _cells(book, name, packed, without="styles").sparse(_epoch(book))
+    store = _cells(book, name, packed).sparse(_epoch(book))
     order = np.argsort(rows[store.columns - 1], kind="stable")
     source = store.columns[order] - 1
     return replace(
@@ -93,9 +99,9 @@ def _sparse_store(book: Workbook, name: str, xml: bytes) -> Store:
     )
 
 
-def _cells(book: Workbook, name: str, xml: bytes | None, *, without: str) -> calamine.Cells:
+def _cells(book: Workbook, name: str, xml: bytes | None) -> calamine.Cells:
     """The sheet as stored, or with other XML in its place."""
-    unread = book.package.linked(book.part, without)
+    unread = book.package.linked(book.part, "styles")
     replacing = {} if xml is None else {book.sheets[name].part: xml}
     file = book.package.altered(without=unread, replacing=replacing)
     return calamine.Cells(calamine.load(file), name)

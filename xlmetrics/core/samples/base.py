@@ -9,6 +9,7 @@ import numpy as np
 from xlmetrics.core.errors import Cure, MetricError, NotFiniteError, UndefinedError
 from xlmetrics.core.figures import Fault
 from xlmetrics.core.history import History, lagged
+from xlmetrics.core.keys import take
 from xlmetrics.core.precise import (
     Floats,
     Indexes,
@@ -231,7 +232,7 @@ class Sample(ABC):
             # Below a header, or a history's first season, the rest is often whole: no copy then.
             unbroken = rows.size and rows[-1] - rows[0] + 1 == rows.size
             kept = slice(rows[0], rows[-1] + 1) if unbroken else rows
-            every = tuple(column[kept] for column in every)
+            every = tuple(take(column, kept) for column in every)
         if self.exact:
             every = tuple(map(decimals, every))
         self.columns, self.weights = every[: len(columns)], None if weights is None else every[-1]

@@ -39,8 +39,9 @@ def summed(data: Forecasts) -> Forecasts:
     sums = group_by((*data.keys, *data.sum_by), len(data))
     scored = [data.scored(model) for model in data.models]
     paired = np.logical_or.reduce(scored)
-    unpaired_sum = (np.bincount(sums.groups, paired, len(sums.firsts)) == 0)[sums.groups]
-    counted = paired | (unpaired_sum & data.scored(data.actual))
+    has_pair = np.zeros(len(sums.firsts), np.bool_)
+    has_pair[sums.groups.compress(paired)] = True
+    counted = paired | (~has_pair.take(sums.groups) & data.scored(data.actual))
     return replace(
         data.take(sums.firsts),
         actual=_add(data.actual, counted, data.weights, sums),
@@ -56,19 +57,20 @@ def summed(data: Forecasts) -> Forecasts:
 
 def _add(column: Quantity, counted: Mask, weights: Floats | None, sums: Grouping) -> Quantity:
     """A sum of no rows is a gap, and one that covers a bad value is that bad value."""
-    rows = np.flatnonzero(counted)
-    groups, count = sums.groups[rows], len(sums.firsts)
-    with np.errstate(over="ignore", under="ignore"):
-        values = column.values[rows] if weights is None else column.values[rows] * weights[rows]
+    groups, count = sums.groups, len(sums.firsts)
+    with np.errstate(over="ignore", under="ignore", invalid="ignore"):
+        values = np.where(counted, column.values if weights is None else column.values * weights, 0)
     totals = np.bincount(groups, values, count).astype(np.float64, copy=False)
     if not np.isfinite(totals).all():
         raise DomainError(TOO_LARGE)
     if values.min(initial=0) < 0:  # 0.1 + 0.2 - 0.3 is zero.
         totals[np.abs(totals) <= np.bincount(groups, np.abs(values), count) / 2**50] = 0
-    origins = np.full(count, -1)
-    origins[groups[::-1]] = rows[::-1]
+    origins = np.where(counted.take(sums.firsts), sums.firsts, -1)
+    if (origins < 0).any():
+        rows = np.flatnonzero(counted & (origins < 0).take(groups))[::-1]
+        origins[groups[rows]] = rows
     totals[origins < 0] = np.nan
     bad = np.flatnonzero(np.isinf(column.values))[::-1]
-    totals[sums.groups[bad]], origins[sums.groups[bad]] = np.inf, bad
+    totals[groups[bad]], origins[groups[bad]] = np.inf, bad
     origins = np.where(origins < 0, sums.firsts, origins)
     return replace(column.take(origins), values=totals, source=_Summed(column.source))

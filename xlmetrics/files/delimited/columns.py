@@ -1,7 +1,7 @@
 """The cells of a csv file. A column is read when it is first asked for."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import attrgetter
 from typing import ClassVar
@@ -86,7 +86,11 @@ class Columns:
         return int(self.records.widths.max(initial=0))
 
     def _is_filled(self, number: int) -> bool:
-        return bool(self.records.column(number - 1).lengths.any())
+        return any(rows.column(number - 1).lengths.any() for rows in (self._head, self.records))
+
+    @cached_property
+    def _head(self) -> Records:
+        return replace(self.records, firsts=self.records.firsts[:100])
 
     def _block(self, area: Area, pick: Callable[[Column], Block]) -> Block:
         rows = slice(area.top - 1, area.bottom)
