@@ -1,6 +1,7 @@
 """The command line. A command's module has `add_arguments(parser)` and `run(arguments)`."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -29,6 +30,9 @@ def main(argv: list[str] | None = None) -> int:
         # A Windows pipe takes the ANSI code page, which cannot hold every label.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     gc.set_threshold(100_000)  # Reading a file makes a list per row, and none is in a cycle.
+    atexit.register(gc.freeze)  # Looking for cycles on the way out is a tenth of a short run.
+    # Nothing here uses BLAS's threads, and as numpy loads they keep the other cores busy.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         return _run(words)
     except UserError as problem:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from xlmetrics.core.hashing import first_equal_rows
-from xlmetrics.core.keys import Grouping, numbered
+from xlmetrics.core.keys import Grouping, numbered, take
 from xlmetrics.core.precise import Indexes
 
 Bytes: TypeAlias = NDArray[np.uint8]
@@ -28,8 +28,8 @@ class Spans:
     starts: Offsets
     lengths: Offsets
 
-    def __getitem__(self, which: NDArray[Any] | slice) -> "Spans":
-        return Spans(self.content, self.starts[which], self.lengths[which])
+    def __getitem__(self, which: Indexes | slice) -> "Spans":
+        return Spans(self.content, take(self.starts, which), take(self.lengths, which))
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -67,7 +67,8 @@ class Spans:
         sizes = (self.lengths + 7) >> 3
         for size in (np.flatnonzero(np.bincount(sizes)[1:]) + 1).tolist():
             which = np.flatnonzero(sizes == size)
-            yield which, self[which]._padded(size)
+            parts = (which[first : first + _BATCH] for first in range(0, len(which), _BATCH))
+            yield which, np.concatenate([self[part]._padded(size) for part in parts])
 
     def _padded(self, words: int) -> Bytes:
         width, starts = 8 * words, self.starts.astype(np.intp)
