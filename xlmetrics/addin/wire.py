@@ -122,13 +122,12 @@ def pack(result: Answer) -> list[object]:
 
 
 def _packed_line(line: Line) -> Sequence[object]:
-    if all(_is_ready(label) for label in line.labels):
+    texts = [label for label in line.labels if type(label) is str]
+    if {str, float}.issuperset(map(type, line.labels)) and max(
+        map(len, texts), default=0
+    ) <= _SHORT:
         return line.cells
     return [cell if type(cell) is float else _packed(cell) for cell in line.cells]
-
-
-def _is_ready(cell: Cell) -> bool:
-    return len(cell) <= _SHORT if type(cell) is str else type(cell) is float
 
 
 def _packed(cell: Cell) -> object:

@@ -70,9 +70,10 @@ def _from_pandas(column: Any) -> Numbered:
 def _from_polars(column: Any) -> Numbered:
     polars, dtype = sys.modules["polars"], column.dtype
     if dtype in (polars.String, polars.Categorical, polars.Enum):
-        numbered = column.cast(polars.Categorical) if dtype == polars.String else column
-        codes, firsts = number_distinct(numbered.to_physical().to_numpy())
+        codes, firsts = number_distinct(column.hash().to_numpy())
         labels = column[firsts]
+        if not labels[codes].equals(column):  # Two labels have one hash.
+            return _from_array(column.name, column.to_list())
         blank = _position(labels.is_null().to_numpy()) if labels.null_count() else -1
         return codes, labels.to_numpy(), blank
     whole = column.null_count() and column.dtype.is_integer()

@@ -50,6 +50,12 @@ class Figures:
         return cls(values, chosen, positions, tuple(fault.error.at for fault in faults))
 
     @classmethod
+    def failed(cls, error: MetricError) -> "Figures":
+        """One figure, which is undefined."""
+        position = None if error.position is None else np.array([error.position])
+        return cls.of(np.nan, [Fault(np.array([True]), error, position)])
+
+    @classmethod
     def _sound(cls, values: Floats) -> "Figures":
         """The usual case, in which the faults take no memory."""
         none: Indexes = np.ndarray(len(values), np.intp, _NO_FAULT, strides=0)

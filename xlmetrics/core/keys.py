@@ -113,20 +113,20 @@ def _grouped(keys: NDArray[Any]) -> Grouping:
     kind = keys.dtype.kind
     if kind in "biu" and 0 <= keys.min() <= keys.max() <= 4 * len(keys) + 1000:
         return _by_first_appearance(keys.astype(np.intp, copy=False))
-    if kind == "f" and keys.itemsize <= 8:
+    if kind not in "iufmM" or keys.itemsize > 8 or len(keys) < 100:
+        return _by_first_appearance(_codes(keys))
+    if kind == "f":
         keys = np.add(keys, 0.0, dtype=np.float64)  # No negative zero,
         keys[np.isnan(keys)] = np.nan  # and one kind of NaN.
     elif kind in "iu":
         keys = keys.astype(np.int64, copy=False)
-    elif kind not in "mM":
-        return _by_first_appearance(_codes(keys))
     return number_rows(keys.view(np.uint64)[:, None])
 
 
 def _codes(keys: NDArray[Any]) -> Indexes:
     """Small numbers that are equal where the objects are."""
     codes, found = factorize(keys if keys.dtype == object else keys.tolist())
-    if set(map(type, found)) == {str}:
+    if set(map(type, found)) <= {str, int}:
         return codes.astype(np.intp)
     distinct = np.fromiter(found, object, len(found))
     missing = (distinct != distinct) | np.equal(distinct, np.array(None))

@@ -159,7 +159,7 @@ def _periods(moments: Floats) -> tuple[Indexes, int | None]:
     if len(moments) < 2 or np.abs(moments).max() > 1e18:
         return ranks, None
     gaps = np.diff(moments)
-    usual = float(np.quantile(gaps, 0.25, method="lower"))
+    usual = usual_gap(moments)
     months = max(1, round(usual / _MONTH)) * _MONTH
     # Months differ in length by up to three days, and days by an hour when the clocks change.
     for period, slack in ((usual, usual / 20), (months, 3.2)):
@@ -170,6 +170,11 @@ def _periods(moments: Floats) -> tuple[Indexes, int | None]:
         if is_even and np.median(steps) < 2 and steps.sum() < 2**31:
             return _without_days_off(np.append(0, np.cumsum(steps)).astype(np.intp), period)
     return ranks, None
+
+
+def usual_gap(moments: Floats) -> float:
+    """The lower quartile of the gaps between rising moments, which missing ones do not widen."""
+    return float(np.sort(np.diff(moments))[(len(moments) - 2) // 4])
 
 
 def _without_days_off(steps: Indexes, period: float) -> tuple[Indexes, int | None]:

@@ -10,7 +10,7 @@ import numpy as np
 from xlmetrics.core.errors import MetricError
 from xlmetrics.core.keys import Key, count_groups
 from xlmetrics.core.precise import Floats, Indexes
-from xlmetrics.core.timeline import days_of, timeline
+from xlmetrics.core.timeline import days_of, timeline, usual_gap
 from xlmetrics.detect.column import Column, Content, spread
 from xlmetrics.detect.page import runs
 from xlmetrics.detect.roles import Roles
@@ -269,7 +269,7 @@ def _in_periods(cutoff: Key, time: Key) -> Key:
     distinct = np.unique(meant)
     if np.isnan(made).any() or np.isnan(meant).any() or len(distinct) < 2:
         return cutoff
-    period = float(np.quantile(np.diff(distinct), 0.25, method="lower"))
+    period = usual_gap(distinct)
     period = 365.2425 / 12 if 28 <= period <= 31 else period
     lags, codes = np.unique(
         np.ceil((meant[time.codes] - made[cutoff.codes]) / period - 0.15) + 0.0, return_inverse=True

@@ -47,7 +47,8 @@ def heading(column: Grid, headers: int, otherwise: str) -> str:
 
 def first_numbers(is_number: ArrayLike) -> Indexes:
     """Along the last axis, where the first number is; the length if there is none."""
-    found: Indexes = np.insert(is_number, np.shape(is_number)[-1], True, axis=-1).argmax(axis=-1)
+    end = np.ones((*np.shape(is_number)[:-1], 1), np.bool_)
+    found: Indexes = np.concatenate([is_number, end], axis=-1).argmax(axis=-1)
     return found
 
 

@@ -123,7 +123,11 @@ def willmott(s: Sample) -> Numbers:
 
     def potential_error(a: Numbers, p: Numbers) -> Numbers:
         centred = deviation(a, p)
-        return np.abs(centred - (a - p)) + np.abs(centred)
+        total = p - a
+        total += centred
+        np.abs(total, out=total)
+        total += np.abs(centred, out=centred)
+        return total
 
     return 1 - s.divide(sse, s.sum_of_squares(potential_error), _ALL_EQUAL)
 

@@ -82,7 +82,13 @@ class Sample(ABC):
         """The term less its mean: exactly zero for constant data, and accurate at any offset."""
         anchor = self._for_each_row(self._first(term))
         shift = self._for_each_row(self.mean(lambda *row: term(*row) - anchor))
-        return lambda *row: term(*row) - anchor - shift
+
+        def centred(*row: Numbers) -> Numbers:
+            values = term(*row) - anchor
+            values -= shift
+            return values
+
+        return centred
 
     def covariance(self, x: Term, y: Term) -> Numbers:
         """The mean product of two terms' deviations."""
@@ -247,14 +253,14 @@ class Sample(ABC):
             self.faults.append(Fault(first != NO_ROW, error, first))
 
     def _add_up(self, term: Term, *, squared: bool) -> Numbers:
-        def add() -> tuple[Numbers, Numbers]:
-            values = term(*self.columns)
-            summands = np.square(values) if squared else values
-            weighted = summands if self.weights is None else summands * self.weights
-            return values, self._fold(np.add, weighted, self.number(0.0))
+        def add() -> Numbers:
+            values = term(*self.columns) ** 2 if squared else term(*self.columns)
+            weighted = values if self.weights is None else values * self.weights
+            return self._fold(np.add, weighted, self.number(0.0))
 
-        (values, totals), underflowed = despite_underflow(add)
+        totals, underflowed = despite_underflow(add)
         if underflowed:
+            values, _ = despite_underflow(term, *self.columns)
             # A product of tiny values may have vanished within the term itself.
             tiny = [(column != 0) & (np.abs(column) < _TINY) for column in self.columns]
             has_terms = self._fold(np.logical_or, np.logical_or.reduce([values != 0, *tiny]), False)

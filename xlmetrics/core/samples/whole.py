@@ -240,7 +240,7 @@ def _dot(x: Numbers, y: Numbers) -> Numbers:
 
 def _total(values: Numbers, weights: Numbers | None) -> Numbers:
     if weights is None and values.dtype.kind != "f":
-        return np.add.reduce(values)
+        return np.intp(np.count_nonzero(values)) if values.dtype == bool else np.add.reduce(values)
     return _dot(values, _ONES[: len(values)] if weights is None else weights)
 
 

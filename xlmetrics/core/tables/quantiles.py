@@ -6,23 +6,24 @@ from functools import partial
 
 import numpy as np
 
-from xlmetrics.core.errors import OptionError, SizeError
+from xlmetrics.core.errors import MetricError, OptionError, SizeError
 from xlmetrics.core.figures import Figures
 from xlmetrics.core.forecasts import Forecasts, Quantity
-from xlmetrics.core.measure import Unit
+from xlmetrics.core.measure import Measure, Unit
 from xlmetrics.core.measures import MEASURES
 from xlmetrics.core.options import checked, from_text
+from xlmetrics.core.parallel import parallel_map
 from xlmetrics.core.precise import Numbers
 from xlmetrics.core.results import ResultColumn, ResultTable
 from xlmetrics.core.samples.base import Sample
-from xlmetrics.core.samples.groups import Groups
+from xlmetrics.core.samples.whole import Whole
 from xlmetrics.core.table import table
 from xlmetrics.core.transforms.common_rows import common_rows
 from xlmetrics.text.quantile_names import read_quantile
 
 
 def _share_at_or_below(s: Sample, quantile: float) -> Numbers:
-    return s.mean(lambda a, p: (a <= p) * 1)
+    return s.mean(lambda a, p: a <= p)
 
 
 _PINBALL = MEASURES["PINBALL"]
@@ -38,21 +39,35 @@ def error_quantiles(data: Forecasts, quantiles: Iterable[float] | None = None) -
     quantiles.
     """
     levels, data = _levels(data.models, quantiles), common_rows(data)
-    whole = np.array([len(data)])
-    samples = [Groups(whole, (data.actual.values, model.values)) for model in data.models]
+    each = parallel_map(partial(_scored, data), data.models, levels, rows=len(data))
+    counts, *figures = zip(*each, strict=True)
     columns = [
         ResultColumn("Quantile", np.array(levels), Unit.NONE),
-        ResultColumn("N", np.concatenate([sample.count for sample in samples])),
+        ResultColumn("N", np.array(counts)),
     ]
-    for measure in (_PINBALL, _SHARE):
-        each = [
-            measure.figures(sample, {"quantile": level}).explained(
-                partial(data.explain, models=[model])
-            )
-            for sample, level, model in zip(samples, levels, data.models, strict=True)
-        ]
-        columns.append(ResultColumn.of(measure.name, Figures.joined(each), measure.unit))
+    for measure, parts in zip((_PINBALL, _SHARE), figures, strict=True):
+        columns.append(ResultColumn.of(measure.name, Figures.joined(parts), measure.unit))
     return ResultTable(tuple(columns), total=partial(_mean, columns))
+
+
+def _scored(data: Forecasts, model: Quantity, level: float) -> tuple[int, Figures, Figures]:
+    """One quantile's count of pairs, its loss and its share."""
+
+    def failed(error: MetricError) -> Figures:
+        return Figures.failed(error).explained(partial(data.explain, models=[model]))
+
+    def figure(measure: Measure) -> Figures:
+        try:
+            return Figures.of(measure.value(sample, {"quantile": level}), [])
+        except MetricError as error:
+            return failed(error)
+
+    try:
+        sample = Whole((data.actual.values, np.ascontiguousarray(model.values)))
+    except MetricError as error:
+        pairs = np.isfinite(data.actual.values) & np.isfinite(model.values)
+        return int(np.count_nonzero(pairs)), failed(error), failed(error)
+    return sample.count, figure(_PINBALL), figure(_SHARE)
 
 
 def _levels(models: tuple[Quantity, ...], given: Iterable[object] | None) -> list[float]:

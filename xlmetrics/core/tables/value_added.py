@@ -70,8 +70,9 @@ def _gain(name: str, column: ResultColumn, measure: Measure, rivals: Indexes) ->
 
 def _share_that_beat_naive(distances: Floats) -> ResultColumn:
     """`distances` has a row per series, and Naive's in its first column. A tie is no win."""
-    known = np.count_nonzero(~np.isnan(distances + distances[:, :1]), axis=0)
-    wins = np.count_nonzero(distances < distances[:, :1] * (1 - 1e-12), axis=0)
+    to_beat = distances[:, 0] * (1 - 1e-12)
+    known = np.array([np.count_nonzero(~np.isnan(step + to_beat)) for step in distances.T])
+    wins = np.array([np.count_nonzero(step < to_beat) for step in distances.T])
     shares = Figures.of(wins / np.maximum(known, 1), [Fault(known == 0, _NO_SERIES)])
     return _without_first("Share beating Naive", shares, Unit.FRACTION)
 

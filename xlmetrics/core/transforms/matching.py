@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from xlmetrics.core.errors import OptionError, SizeError
 from xlmetrics.core.forecasts import Forecasts, KeyedValues, Quantity
-from xlmetrics.core.keys import Key, group_by
+from xlmetrics.core.keys import Key, combined, group_by, number_distinct
 from xlmetrics.core.parallel import parallel_map
 from xlmetrics.core.precise import Indexes, Mask
 from xlmetrics.core.timeline import days_of
@@ -38,17 +38,22 @@ def match(actuals: KeyedValues, predictions: KeyedValues) -> Matched:
     sides = _without_empty_rows(actuals), _without_empty_rows(predictions)
     split = len(sides[0].columns[0].values)
     keys = parallel_map(joined, sides[0].keys, sides[1].keys, rows=split)
-    groups, firsts = group_by(keys, len(keys[0].codes))
-
-    def place(side: KeyedValues, own: Indexes) -> tuple[Mask, tuple[Quantity, ...]]:
-        rows = _rows_of(side, own, len(firsts))
-        return rows >= 0, tuple(_placed(column, rows) for column in side.columns)
-
-    (in_actuals, actual), (in_predictions, models) = parallel_map(
-        place, sides, (groups[:split], groups[split:]), rows=split
+    slots, bound = combined([(key.codes, len(key.labels)) for key in keys])
+    if bound > 4 * len(slots):
+        slots, firsts = number_distinct(slots)
+        bound = len(firsts)
+    ours, theirs = slots[:split], slots[split:]
+    our_rows, their_rows = parallel_map(_rows_of, sides, (ours, theirs), [bound] * 2, rows=split)
+    others = np.flatnonzero(our_rows.take(theirs) < 0)
+    left = np.concatenate([np.arange(split), np.full(len(others), -1)])
+    right = np.concatenate([their_rows.take(ours), others])
+    columns = (sides[0].columns[0], *sides[1].columns)
+    actual, *models = parallel_map(
+        _placed, columns, [left, *[right] * (len(columns) - 1)], rows=split
     )
-    data = Forecasts(actual[0], models, keys=tuple(key.take(firsts) for key in keys))
-    return Matched(data, in_actuals, in_predictions)
+    codes = (np.concatenate([key.codes[:split], key.codes[split:].take(others)]) for key in keys)
+    labels = tuple(replace(key, codes=each) for key, each in zip(keys, codes, strict=True))
+    return Matched(Forecasts(actual, tuple(models), keys=labels), left >= 0, right >= 0)
 
 
 def joined(first: Key, second: Key) -> Key:
@@ -158,14 +163,14 @@ def _without_empty_rows(side: KeyedValues) -> KeyedValues:
     )
 
 
-def _rows_of(side: KeyedValues, groups: Indexes, count: int) -> Indexes:
-    """For each row of the result, this side's row, or -1. A key that recurs is an error."""
-    rows = np.full(count, -1, np.intp)
-    own = np.arange(len(groups))
-    rows[groups[::-1]] = own[::-1]
+def _rows_of(side: KeyedValues, slots: Indexes, bound: int) -> Indexes:
+    """For each combination of keys, this side's row, or -1. One that recurs is an error."""
+    rows = np.full(bound, -1, np.intp)
+    own = np.arange(len(slots))
+    rows[slots[::-1]] = own[::-1]
     if np.count_nonzero(rows >= 0) < len(own):
-        second = int((rows[groups] != own).argmax())
-        places = [side.columns[0].place(row) for row in (int(rows[groups[second]]), second)]
+        second = int((rows[slots] != own).argmax())
+        places = [side.columns[0].place(row) for row in (int(rows[slots[second]]), second)]
         raise OptionError(
             f"The values at {places[0]} and at {places[1]} have the same keys; "
             "add the key column that tells them apart, or add them up first."
