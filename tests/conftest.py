@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from threading import Semaphore
 
 import pytest
 from hypothesis import settings
@@ -12,6 +13,32 @@ settings.load_profile("seeded")
 ROOT = Path(__file__).parent.parent
 # The processes that tests start must run this checkout, not whatever copy is installed.
 os.environ["PYTHONPATH"] = str(ROOT)
+
+
+@pytest.fixture
+def as_if_long(monkeypatch):
+    """Sends short data the way that long data goes: in many small pieces, on several threads."""
+    for name, value in {
+        "addin.wire._LONG_TEXT": 1,
+        "core.batches._LONG": 7,
+        "core.batches._SHORT": 0,
+        "core.hashing._FIRST_BITS": 2,
+        "core.parallel.FEWEST_ROWS": 0,
+        "core.parallel._spare_threads": Semaphore(3),
+        "files.dense.BATCH": 1,
+        "files.dense._FEWEST_ROWS": 3,
+        "files.package._BLOCK": 100,
+        "report.study.FEWEST_ROWS": 0,
+        "sheet.spans._BATCH": 5,
+    }.items():
+        monkeypatch.setattr(f"xlmetrics.{name}", value)
+
+
+@pytest.fixture(params=["short", "as_if_long"])
+def either_way(request):
+    """A test with this runs twice, the second time `as_if_long`."""
+    if request.param == "as_if_long":
+        request.getfixturevalue("as_if_long")
 
 
 def need(present, what):

@@ -4,6 +4,7 @@ import struct
 
 import pytest
 
+from tests.benchmarks.calls import packed
 from tests.cases import SIX, THREE, every_case
 from xlmetrics.addin import wire
 from xlmetrics.sheet.catalogue import FUNCTIONS
@@ -95,7 +96,25 @@ def test_only_a_very_long_range_costs_a_look_at_the_used_range(imitated, book_of
     assert imitated.used_ranges == reads
 
 
+@pytest.mark.parametrize("repeats", [1, 2000])
+def test_texts_arrive_as_they_are_however_many_there_are(repeats):
+    texts = [
+        "Tea",
+        "",
+        "tea",
+        "Thé 🍵",
+        "half a pair \ud83c",
+        "eight ch",
+        "eight char",
+        " ",
+    ] * repeats
+    grid = wire.unpack(packed([[text] for text in texts]), Separators(".", ","))
+    assert [grid.cell(row, 0) for row in range(len(texts))] == texts
+    refused = wire.unpack(packed([[text] for text in [*texts, "a\0b"]]), Separators(".", ","))
+    assert "NUL" in refused.reason
+
+
 def test_cells_without_text_may_come_with_a_null_string():
     """VBA's empty string can be a NULL pointer, which pywin32 turns into None."""
-    packed = (1, 1, 2, 1, 2, b"\5\5", struct.pack("2dx", 3.0, 4.0), None)
-    assert wire.unpack(packed, Separators(".", ",")).cell(1, 0) == 4
+    argument = (1, 1, 2, 1, 2, b"\5\5", struct.pack("2dx", 3.0, 4.0), None)
+    assert wire.unpack(argument, Separators(".", ",")).cell(1, 0) == 4

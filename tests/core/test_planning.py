@@ -10,6 +10,8 @@ import xlmetrics
 from tests.conftest import shared_data
 from xlmetrics.cli import main
 
+pytestmark = pytest.mark.usefixtures("either_way")
+
 OMIT = {"nan_policy": "omit"}
 MODELS = ["stat", "plan"]
 seeds = pytest.mark.parametrize("seed", range(5))

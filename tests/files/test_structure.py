@@ -11,6 +11,8 @@ from xlmetrics.files.area import Area
 from xlmetrics.files.book import open_book
 from xlmetrics.files.structure import Pivot, Structure
 
+pytestmark = pytest.mark.usefixtures("either_way")
+
 
 def totals(sheet):
     return {

@@ -1,6 +1,8 @@
 """Actual values in one table and predictions in another. Expected figures come from pandas."""
 
+import gc
 import json
+import weakref
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -12,6 +14,12 @@ from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
 from tests.report.conftest import months, opened, save, summary, table
 from xlmetrics.cli import main
+from xlmetrics.detect.request import Request
+from xlmetrics.detect.saved import detect_two_sheets
+from xlmetrics.files.book import open_book
+from xlmetrics.report.extracting import extract_of
+
+pytestmark = pytest.mark.usefixtures("either_way")
 
 KEYS = ["Product", "Site", "Month"]
 SALES = table(Product=["Tea"] * 3 + ["Jam"] * 3, Month=months(3) * 2, Actual=[10, 20, 30] * 2)
@@ -244,6 +252,16 @@ def test_a_doubt_that_was_overruled_is_still_named(report, plan):
     flags = plan(table(Month=months(8), Forecast=[51, 53, 52, 54, 52, 55, 54, 56]))
     said = report.text(sales, *flags, "--through", "2030-01")
     assert "Scored as chosen: 2 rows with what looks like an actual value of 0" in said
+
+
+def test_the_files_leave_memory_before_the_scoring_begins(tmp_path):
+    paths = save(tmp_path / "sales.csv", SALES), save(tmp_path / "plan.xlsx", PLAN)
+    books = list(map(open_book, paths))
+    cells = [weakref.ref(book.sheet().store) for book in books]
+    extract = extract_of(detect_two_sheets(*books, None, Request()))
+    del books
+    gc.collect()
+    assert ([each() for each in cells], extract.where(0)) == ([None, None], "row 2")
 
 
 def test_a_key_that_recurs_is_named_with_its_table(report, plan):

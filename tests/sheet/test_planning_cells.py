@@ -6,6 +6,8 @@ from tests.cases import approximately
 from tests.sheet.grids import call
 from xlmetrics.sheet.cells import DIV0, NA, VALUE, CellError
 
+pytestmark = pytest.mark.usefixtures("either_way")
+
 KEYS = [["SKU", "Month"], [7, 45292], [7, 45323], ["Tea", 45292], [None, None], ["Jam", 45323]]
 SOLD = ["Sold", 10, 20, 30, None, 40]
 PLAN_KEYS = [["Item", "Period"], ["TEA", "2024-01"], ["007", "2024-02"], ["007", "2024-03"]]

@@ -16,7 +16,7 @@ from xlmetrics.files import sheetxml
 _ROW_END = b"</row>"
 #: What calamine does not tell. Plain values lack the letter, which is far quicker to look for.
 _NOTABLE = {b"f": re.compile(rb"<f[\s>/]"), b"h": re.compile(rb"""hidden=["'][1t]""")}
-_OPEN, _SLASH, _C, _FIRST_LETTER = b"</cA"
+_OPEN, _SLASH, _C, _CLOSE, _FIRST_LETTER = b"</c>A"
 _ENDS_NAME = np.isin(np.arange(256), list(b" \t\r\n/>"))
 _ADDRESS_FIRST = np.frombuffer(b' r="', np.uint32)
 #: Room to read a tag's first bytes, even at the very end.
@@ -47,9 +47,10 @@ def survey(blocks: Iterable[bytes]) -> Survey:
     kept: list[bytes] = []
     for piece in _whole_rows(blocks):
         text = np.frombuffer(piece + _PADDING, np.uint8)
-        opens, is_c = text[:-2] == _OPEN, text == _C
-        cells += int(np.count_nonzero(opens & (text[1:-1] == _SLASH) & is_c[2:]))
-        tags = np.flatnonzero(opens & is_c[1:-1])
+        opens, is_c = text[:-3] == _OPEN, text == _C
+        ends = opens & (text[1:-2] == _SLASH) & is_c[2:-1] & (text[3:] == _CLOSE)
+        cells += int(np.count_nonzero(ends))
+        tags = np.flatnonzero(opens & is_c[1:-2])
         tags = tags[_ENDS_NAME.take(text.take(tags + 2))]  # Not <col>.
         starts: NDArray[np.uint32] = np.ndarray(len(text) - 3, np.uint32, text, 0, 1)
         has_addresses &= bool((starts[tags + 2] == _ADDRESS_FIRST).all())

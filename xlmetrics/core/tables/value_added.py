@@ -71,7 +71,9 @@ def _gain(name: str, column: ResultColumn, measure: Measure, rivals: Indexes) ->
 def _share_that_beat_naive(distances: Floats) -> ResultColumn:
     """`distances` has a row per series, and Naive's in its first column. A tie is no win."""
     to_beat = distances[:, 0] * (1 - 1e-12)
-    known = np.array([np.count_nonzero(~np.isnan(step + to_beat)) for step in distances.T])
+    known = np.array(
+        [np.count_nonzero(~np.isnan(np.maximum(step, to_beat))) for step in distances.T]
+    )
     wins = np.array([np.count_nonzero(step < to_beat) for step in distances.T])
     shares = Figures.of(wins / np.maximum(known, 1), [Fault(known == 0, _NO_SERIES)])
     return _without_first("Share beating Naive", shares, Unit.FRACTION)
