@@ -47,8 +47,8 @@ def test_equal_values_form_one_group_and_so_do_missing_ones(pool, length, run):
     assert as_lists(number_distinct(values)) == expected
 
 
-def test_more_labels_than_the_first_hash_table_holds_stay_apart():
-    words = np.random.default_rng(0).integers(0, 700, (300_000, 2)).astype(np.uint64) << np.uint64(
+def test_more_labels_than_the_first_hash_table_holds_stay_apart(as_if_long):
+    words = np.random.default_rng(0).integers(0, 100, (20_000, 2)).astype(np.uint64) << np.uint64(
         40
     )
     assert as_lists(number_rows(words)) == by_dictionary(list(map(tuple, words.tolist())))

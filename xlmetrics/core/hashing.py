@@ -7,8 +7,8 @@ from xlmetrics.core.precise import Indexes
 
 #: Odd, and with bits that look random, as a multiplying hash needs.
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
-#: The first table is small enough for the cache, and has room for most columns' labels.
-_FIRST_BITS = 17
+#: The first table has room for the labels of most columns, however long they are.
+_FIRST_BITS = 20
 
 
 def first_equal_rows(words: NDArray[np.uint64], attempt: int = 0) -> Indexes:

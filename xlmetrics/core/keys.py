@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlmetrics.core.hashing import first_equal_rows
-from xlmetrics.core.precise import Indexes
+from xlmetrics.core.precise import Floats, Indexes
 
 T = TypeVar("T")
 
@@ -38,6 +38,14 @@ class Key:
     def at(self, rows: Indexes | slice) -> NDArray[Any]:
         """The labels of these rows."""
         return self.labels.take(take(self.codes, rows))
+
+
+def as_floats(labels: NDArray[Any]) -> Floats | None:
+    """The labels, if all are floats, as a sheet's dates are. They then need no loop."""
+    is_objects = labels.dtype == object and len(labels) and type(labels[0]) is float
+    if labels.dtype == np.float64 or (is_objects and set(map(type, labels.tolist())) == {float}):
+        return labels.astype(np.float64, copy=False)
+    return None
 
 
 def take(values: NDArray[Any], rows: Indexes | slice) -> NDArray[Any]:

@@ -1,8 +1,8 @@
-"""Stable sorts of codes: whole numbers from 0 up to a known bound."""
+"""Stable orders that are quicker than `np.argsort`. Codes are whole numbers below a bound."""
 
 import numpy as np
 
-from xlmetrics.core.precise import Indexes
+from xlmetrics.core.precise import Indexes, Numbers
 
 
 def order_by(codes: Indexes, bound: int) -> Indexes:
@@ -29,3 +29,10 @@ def rising(codes: Indexes, bound: int) -> tuple[Indexes, Indexes]:
             return holders.take(used), used
     order = order_by(codes, bound)
     return order, codes.take(order)
+
+
+def largest(sizes: Numbers, count: int) -> Indexes:
+    """The positions of the largest few, from the top down."""
+    rank = max(0, len(sizes) - count)
+    candidates = np.flatnonzero(sizes >= np.partition(sizes, rank)[rank])
+    return candidates[np.argsort(-sizes[candidates], kind="stable")[:count]]

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlmetrics.core.errors import OptionError
-from xlmetrics.core.keys import Key
+from xlmetrics.core.keys import Key, as_floats
 from xlmetrics.core.precise import Floats, Indexes
 from xlmetrics.text.dates import EPOCH_1900, serial
 from xlmetrics.text.months import month_number
@@ -46,6 +46,8 @@ def days_of(labels: NDArray[Any]) -> Floats:
     if labels.dtype.kind == "M":
         days: Floats = (labels - np.datetime64(EPOCH_1900)) / np.timedelta64(1, "D")
         return days
+    if as_floats(labels) is not None:
+        return np.full(len(labels), nan)
     values = labels.tolist()
     texts = [value for value in values if isinstance(value, str)]
     periods = dict(zip(texts, read_periods(texts), strict=True))
@@ -93,17 +95,19 @@ def _moments(name: str, labels: NDArray[Any]) -> tuple[Floats, bool]:
     """A number for each label that rises with time, and whether those numbers are days."""
     if labels.dtype.kind == "m":
         return labels / np.timedelta64(1, "D"), False
-    days = np.full(len(labels), nan) if labels.dtype.kind in "iuf" else days_of(labels)
-    if not np.isnan(days).any():
-        return days, True
-    values = labels.tolist()
-    numbers = np.array([float(value) if isinstance(value, Real) else nan for value in values])
-    if not np.isnan(days).all():  # A sheet may have some of its dates as text.
-        numbers = np.fmax(numbers, days)
-    elif np.isnan(numbers).any():
-        numbers = _named_periods([str(value) for value in values])
+    numbers = labels.astype(np.float64) if labels.dtype.kind in "iuf" else as_floats(labels)
+    if numbers is None:
+        days = days_of(labels)
+        if not np.isnan(days).any():
+            return days, True
+        values = labels.tolist()
+        numbers = np.array([float(value) if isinstance(value, Real) else nan for value in values])
+        if not np.isnan(days).all():  # A sheet may have some of its dates as text.
+            numbers = np.fmax(numbers, days)
+        elif np.isnan(numbers).any():
+            numbers = _named_periods([str(value) for value in values])
     if np.isnan(numbers).any():
-        odd = str(values[int(np.isnan(numbers).argmax())])[:40]
+        odd = str(labels.tolist()[int(np.isnan(numbers).argmax())])[:40]
         raise OptionError(
             f'"{odd}" in {name} cannot be put in time order; use dates, numbers, or text such as '
             "2024-01."
@@ -139,7 +143,7 @@ def _within_year(numbers: Floats, length: float) -> Floats:
 
 def _digits_as_days(numbers: Floats) -> Floats | None:
     """Whole numbers that spell dates, as 20240131 and 202401 do, in days."""
-    if (numbers % 1).any() or np.abs(numbers).max() > 2100_12_31:
+    if not 1900_01 <= numbers.min() <= numbers.max() <= 2100_12_31 or (numbers % 1).any():
         return None
     digits = numbers.astype(np.int64)
     if 1900_01_01 <= numbers.min() <= numbers.max() <= 2100_12_31:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xlmetrics.core.errors import UserError
-from xlmetrics.core.keys import Key, number_distinct
+from xlmetrics.core.keys import Key, as_floats, number_distinct
 from xlmetrics.core.parallel import parallel_map
 from xlmetrics.detect import unpivot
 from xlmetrics.detect.column import Column, Content
@@ -47,6 +47,8 @@ class Side:
         """A column's labels, in the rows of data. Stray spaces do not make another label."""
         labels = self.layout.labels
         key = (labels.keys | labels.time).get(column) or key_in(column, self.layout.rows.data)
+        if as_floats(key.labels) is not None:
+            return key
         tidy = [
             " ".join(x.lower().split()) if isinstance(x, str) else x for x in key.labels.tolist()
         ]

@@ -232,17 +232,16 @@ def _sums_a_run(values: Floats) -> bool:
 
 def _is_mean(values: Floats, totals: Mask, is_odd: bool) -> bool:
     """Whether the last row is exactly the mean of the others, in every series."""
-    has = ~np.isnan(values[-1])
-    last, above = values[-1, has], values[:-1][~totals][:, has]
-    counts = np.count_nonzero(~np.isnan(above), axis=0)
-    if (
-        len(last) < 2
-        or counts.min() < 3
-        or not np.allclose(last, np.nansum(above, axis=0) / counts, 1e-12, 0)
-    ):
+    series = values.T[~np.isnan(values[-1])]
+    last, is_varied = series[:, -1], False
+    if len(last) < 2:
         return False
+    for each in series:
+        above = each[:-1][~totals & ~np.isnan(each[:-1])]
+        if len(above) < 3 or not np.isclose(each[-1], above.mean(), 1e-12, 0):
+            return False
+        is_varied |= above.max() > above.min()
     # A row of round numbers may well be the mean by chance.
-    is_varied = (np.nanmax(above, axis=0) > np.nanmin(above, axis=0)).any()
     return bool(is_varied and (is_odd or not np.allclose(last, last.round(1), 1e-9, 0)))
 
 

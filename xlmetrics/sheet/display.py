@@ -15,7 +15,7 @@ _DATES = (61, 2_957_000)
 def label(cell: Cell) -> str:
     """A cell as one line of text, without codes that a terminal would obey."""
     if isinstance(cell, str):
-        return " ".join(_CONTROLS.sub(" ", cell).split())
+        return " ".join((cell if cell.isprintable() else _CONTROLS.sub(" ", cell)).split())
     if isinstance(cell, CellError):
         return cell.code
     if isinstance(cell, bool):

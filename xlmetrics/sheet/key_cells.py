@@ -16,15 +16,16 @@ def key_of(name: str, column: Grid, *, dated: bool = False) -> Key:
     """Each label is spelt as it first appears. An error among the cells spoils the whole."""
     rows = _same_cells(column)
     distinct = column.take_rows(rows.firsts)
-    cells = np.fromiter(map(column.labels.__getitem__, distinct.codes[:, 0].tolist()), object)
-    identities = _identities(cells.tolist(), distinct)
+    cells = distinct.numbers[:, 0].astype(object)
+    others = np.flatnonzero(np.isnan(distinct.numbers[:, 0]))
+    labels = list(map(column.labels.__getitem__, distinct.codes[others, 0].tolist()))
+    cells[others] = np.fromiter(labels, object, len(labels))
+    identities = _identities(distinct, others, labels)
     merged, firsts = number_distinct(identities)
     codes = rows.groups if len(firsts) == len(merged) else merged.take(rows.groups)
-    labels, numbers = cells[firsts], distinct.numbers[firsts, 0]
-    labels[~np.isnan(numbers)] = numbers[~np.isnan(numbers)]
-    blank = np.flatnonzero(identities[firsts] == 0)
-    labels[blank] = BLANK_KEY
-    return Key(name, codes, labels, int(blank.max(initial=-1)), ignores_case=True, dated=dated)
+    cells, blank = cells.take(firsts), np.flatnonzero(identities.take(firsts) == 0)
+    cells[blank] = BLANK_KEY
+    return Key(name, codes, cells, int(blank.max(initial=-1)), ignores_case=True, dated=dated)
 
 
 def _same_cells(column: Grid) -> Grouping:
@@ -37,14 +38,18 @@ def _same_cells(column: Grid) -> Grouping:
     return number_distinct(by_number.groups * len(column.labels) + codes)
 
 
-def _identities(labels: list[Label | None], column: Grid) -> Indexes:
-    """For cells that all differ: numbers that are equal where Excel's = is TRUE. A blank's is 0."""
+def _identities(column: Grid, others: Indexes, labels: list[Label | None]) -> Indexes:
+    """For cells that all differ: numbers that are equal where Excel's = is TRUE. A blank's is 0.
+
+    `others` are the rows that hold no number, and `labels` what they hold.
+    """
     if CellError in set(map(type, labels)):
-        error = Values("keys", column).fault(list(map(type, labels)).index(CellError))
+        error = Values("keys", column).fault(int(others[list(map(type, labels)).index(CellError)]))
         raise FormulaError(error.code, error.cause, Cure.CORRECT_TEXT)
     folded = [(x.lower() if x.strip() else None) if isinstance(x, str) else x for x in labels]
     codes, same_as = factorize(folded, None)
-    identities, numbers = codes.astype(np.intp), column.numbers[:, 0]
+    identities, numbers = np.empty(len(column.numbers), np.intp), column.numbers[:, 0]
+    identities[others] = codes
     if (rows := np.flatnonzero(~np.isnan(numbers))).size:
         rows = rows[np.argsort(numbers[rows])]
         rising = numbers[rows]
@@ -53,5 +58,5 @@ def _identities(labels: list[Label | None], column: Grid) -> Indexes:
             close = np.flatnonzero(np.diff(rising) <= 1e-14 * np.abs(rising[:-1]))
         for near in (close, close + 1):
             rising[near] = [float(f"{number:.15g}") for number in rising[near].tolist()]
-        identities[rows] = len(same_as) + number_distinct(rising).groups
+        identities[rows] = len(same_as) + np.cumsum(np.append(False, rising[1:] != rising[:-1]))
     return identities

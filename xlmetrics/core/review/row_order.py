@@ -3,7 +3,7 @@
 import numpy as np
 
 from xlmetrics.core.forecasts import Forecasts
-from xlmetrics.core.keys import Key, combined
+from xlmetrics.core.keys import Key, as_floats, combined
 from xlmetrics.core.precise import Indexes
 from xlmetrics.core.sorting import order_by, rising
 
@@ -23,8 +23,11 @@ def standard_order(data: Forecasts, steps: Indexes) -> Indexes:
 
 def label_ranks(key: Key) -> Indexes:
     """Each label's place when numbers rise, and text follows in alphabetical order."""
-    labels = [
-        (True, label.lower()) if isinstance(label, str) else (False, label)
-        for label in key.labels.tolist()
-    ]
-    return np.argsort(sorted(range(len(labels)), key=labels.__getitem__))
+    numbers = as_floats(key.labels)
+    if numbers is not None:
+        return np.argsort(np.argsort(numbers, kind="stable"))
+    labels = [x.lower() if isinstance(x, str) else x for x in key.labels.tolist()]
+    kinds: tuple[list[int], list[int]] = [], []
+    for code, label in enumerate(labels):
+        kinds[isinstance(label, str)].append(code)
+    return np.argsort([code for some in kinds for code in sorted(some, key=labels.__getitem__)])

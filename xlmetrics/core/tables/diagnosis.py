@@ -10,6 +10,7 @@ from xlmetrics.core.precise import despite_underflow, lost_digits, precisely
 from xlmetrics.core.results import ResultColumn, ResultTable, Role
 from xlmetrics.core.samples.groups import Groups
 from xlmetrics.core.samples.whole import Whole
+from xlmetrics.core.sorting import largest
 from xlmetrics.core.table import Shape, table
 from xlmetrics.core.terms import error
 
@@ -30,9 +31,7 @@ def error_outliers(data: Forecasts, count: int = 5) -> ResultTable:
 
     def compute(exact: bool) -> ResultTable:
         errors = error(*sample.fork(exact).columns)
-        sizes = np.abs(errors)
-        candidates = np.flatnonzero(sizes >= np.partition(sizes, n - count)[n - count])
-        worst = candidates[np.argsort(-sizes[candidates], kind="stable")[:count]]
+        worst = largest(np.abs(errors), count)
         squares, underflowed = despite_underflow(np.square, errors)
         total, top = squares.sum(), np.square(errors[worst])
         without = total - top

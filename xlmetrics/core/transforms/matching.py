@@ -1,9 +1,9 @@
 """Lines up actual values and predictions that are kept in two lists, by their keys."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import repeat
+from itertools import count, repeat
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from xlmetrics.core.errors import OptionError, SizeError
 from xlmetrics.core.forecasts import Forecasts, KeyedValues, Quantity
-from xlmetrics.core.keys import Key, combined, group_by, number_distinct
+from xlmetrics.core.keys import Key, as_floats, codes_of, combined, group_by, number_distinct
 from xlmetrics.core.parallel import parallel_map
 from xlmetrics.core.precise import Indexes, Mask
 from xlmetrics.core.timeline import days_of
@@ -69,11 +69,8 @@ def joined(first: Key, second: Key) -> Key:
         theirs = _left_over(second, np.flatnonzero(code_of >= 0))
         if not theirs.size or not (ours := _left_over(first, code_of)).size:
             break
-        known = _unique(identify_ours(first, ours), ours)
-        wanted = identify_theirs(second, theirs)
-        found = np.fromiter(map(known.get, wanted, repeat(-1)), np.intp, len(wanted))
-        is_shared = np.bincount(found + 1)[found + 1] > 1
-        code_of[theirs] = np.where(is_shared, -1, found)
+        found = _partners(identify_ours(first, ours), identify_theirs(second, theirs))
+        code_of[theirs] = np.where(found < 0, -1, ours[found])
     new = np.flatnonzero(code_of < 0)
     code_of[new] = len(first.labels) + np.arange(len(new))
     codes = np.empty(len(first.codes) + len(second.codes), np.intp)
@@ -94,18 +91,24 @@ def _left_over(key: Key, matched: Indexes) -> Indexes:
     return np.flatnonzero(free)
 
 
-def _spelling(key: Key, codes: Indexes) -> list[Hashable]:
+def _spelling(key: Key, codes: Indexes) -> NDArray[Any]:
     labels = key.labels[codes]
-    found: list[Any] = days_of(labels).tolist() if labels.dtype.kind == "M" else labels.tolist()
+    numbers = days_of(labels) if labels.dtype.kind == "M" else as_floats(labels)
+    if numbers is not None:
+        return numbers
     if key.ignores_case:
-        return [label.lower() if isinstance(label, str) else label for label in found]
-    return found
+        return _objects(x.lower() if isinstance(x, str) else x for x in labels.tolist())
+    return labels.astype(object, copy=False)
 
 
-def _meaning(key: Key, codes: Indexes) -> list[Hashable]:
+def _meaning(key: Key, codes: Indexes) -> NDArray[Any]:
     days = days_of(key.labels)[codes].tolist()  # The whole column shows how its dates are written.
-    pairs = zip(_spelling(key, codes), days, strict=True)
-    return [_tidied(label) if day != day else round(day, 8) for label, day in pairs]
+    pairs = zip(_spelling(key, codes).tolist(), days, strict=True)
+    return _objects(_tidied(label) if day != day else round(day, 8) for label, day in pairs)
+
+
+def _objects(labels: Iterable[Hashable]) -> NDArray[Any]:
+    return np.fromiter(labels, object)
 
 
 def _tidied(label: Hashable) -> Hashable:
@@ -114,29 +117,36 @@ def _tidied(label: Hashable) -> Hashable:
     return round(label, 8) if isinstance(label, float) else label
 
 
-def _number(key: Key, codes: Indexes) -> list[Hashable]:
+def _number(key: Key, codes: Indexes) -> NDArray[Any]:
     """Text as the number that it would have become. Other text never matches it: 007 is not 07."""
     texts = (
         label.strip() if isinstance(label, str) else "" for label in key.labels[codes].tolist()
     )
-    return [
+    return _objects(
         (float if "." in text else int)(text) if _DIGITS.fullmatch(text) else object()
         for text in texts
-    ]
+    )
 
 
 #: How each side's labels are identified, in each attempt to match those that are left.
 _PASSES = (_spelling, _spelling), (_meaning, _meaning), (_number, _spelling), (_spelling, _number)
 
 
-def _unique(identities: list[Hashable], codes: Indexes) -> dict[Hashable, int]:
-    """Each code by its identity, but for identities that several share, as 7 and 007 do."""
-    found = dict(zip(identities, codes.tolist(), strict=True))
-    if len(found) < len(identities):
-        for identity, code in zip(identities, codes.tolist(), strict=True):
-            if found.get(identity, code) != code:
-                del found[identity]
-    return found
+def _partners(ours: NDArray[Any], theirs: NDArray[Any]) -> Indexes:
+    """For each of theirs, the index of our equal one, or -1. Several, as 7 and 007, match none."""
+    if ours.dtype == theirs.dtype != object:
+        groups, firsts = number_distinct(np.concatenate([ours, theirs]))
+        own, others = firsts[groups[: len(ours)]], firsts[groups[len(ours) :]]
+    else:
+        index_of = dict(zip(ours.tolist(), count()))
+        own = np.arange(len(ours))
+        if len(index_of) < len(ours):
+            own[:] = codes_of(ours, index_of)
+        others = np.fromiter(map(index_of.get, theirs.tolist(), repeat(len(ours))), np.intp)
+    ours_alike, theirs_alike = (
+        np.bincount(x, minlength=len(ours) + len(theirs)) for x in (own, others)
+    )
+    return np.where((ours_alike[others] == 1) & (theirs_alike[others] == 1), others, -1)
 
 
 def _concatenated(first: NDArray[Any], second: NDArray[Any]) -> NDArray[Any]:

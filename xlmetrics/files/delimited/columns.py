@@ -19,7 +19,7 @@ from xlmetrics.files.delimited.shapes import Shape, shapes_of
 from xlmetrics.files.store import Block, Note
 from xlmetrics.sheet.cells import Label, column_letters
 from xlmetrics.sheet.spans import Spans
-from xlmetrics.text.dates import DAY_AND_MONTH, serials_of
+from xlmetrics.text.dates import DAY_AND_MONTH, STARTS_WITH_DIGIT, serials_of
 from xlmetrics.text.numbers import POINT, Separators
 
 
@@ -152,6 +152,7 @@ class Columns:
 
     def _dates(self, texts: Sequence[str]) -> Mapping[str, float]:
         """Where a column does not show whether the day is first, the rest of the file may."""
+        texts = list(filter(STARTS_WITH_DIGIT.match, texts))
         dates = serials_of(texts)
         year_last = list(filter(DAY_AND_MONTH.fullmatch, texts))
         if year_last and not any(text in dates for text in year_last):

@@ -161,10 +161,11 @@ class _Quotes:
 def _before_spaces(block: Bytes, offsets: NDArray[np.intp]) -> NDArray[np.intp]:
     """The last offset before each that is no space. It may be -1, where the block has a newline."""
     before = offsets - 1
-    if (block.take(before) != _SPACE).all():
-        return before
-    others = np.append(-1, np.flatnonzero(block != _SPACE))
-    return others[others.searchsorted(offsets) - 1]
+    if (spaced := np.flatnonzero(block.take(before) == _SPACE)).size:
+        is_space = block == _SPACE
+        last_letters = np.append(-1, np.flatnonzero(is_space[1:] & ~is_space[:-1]))
+        before[spaced] = last_letters[last_letters.searchsorted(before[spaced]) - 1]
+    return before
 
 
 def _inside(odd: Mask, leading: Mask, *, already: bool) -> Mask:

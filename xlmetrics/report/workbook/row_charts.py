@@ -6,6 +6,7 @@ import numpy as np
 
 from xlmetrics.core.measure import Unit
 from xlmetrics.core.precise import Floats, Indexes
+from xlmetrics.core.sorting import largest
 from xlmetrics.report.naming import group_names, key_names, model_name, places, row_labels
 from xlmetrics.report.series import Order
 from xlmetrics.report.study import Study
@@ -126,7 +127,7 @@ class RowCharts:
         """The worst groups; where there are no groups, the largest misses."""
         study, groups = self._study, self._study.groups
         if groups is None or len(groups.worst) < 2:
-            worst = np.argsort(-np.abs(self._errors), kind="stable")[:_BARS]
+            worst = largest(np.abs(self._errors), _BARS)
             names = self._names(self._rows[worst])
             return self._sheet.bars(
                 "Largest misses, either way", names, np.abs(self._errors[worst])
