@@ -141,6 +141,8 @@ def _meaning(label: Label | None, separators: Separators | None) -> float | Kind
         return Kind.BLANK
     if label.strip().lower() in MISSING_MARKS:
         return Kind.MISSING
+    if not any(map(str.isdigit, label)):  # As most headers, and it spares them the patterns.
+        return Kind.TEXT
     if (number := read_number(label, separators)) is not None:
         return number
     return Kind.UNREADABLE if looks_numeric(label) else Kind.TEXT
