@@ -1,7 +1,7 @@
 """Finds where each field of a csv file lies, without reading any of them.
 
-The rules are those of Python's `csv` in its strict form, which the tests compare it with. It would
-make a string of every field; the quicker readers want rows of one length and drop empty lines.
+The rules are those of Python's `csv` in its strict form, which the tests compare it with.
+docs/architecture.md says why no library does this.
 """
 
 from collections.abc import Iterator
