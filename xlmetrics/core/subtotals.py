@@ -129,6 +129,7 @@ def _fold(lines: _Lines, *, trusting: bool) -> tuple[Mask, bool]:
     if length > _HEAD and lines.marked[:_HEAD].any():
         candidates = lines.marked
     stack, height, done = np.empty_like(lines.values), 0, 0
+    start = 0  # Of the rows since the last total.
     reach = _REACH if length >= _HEAD else length
     for row in np.flatnonzero(candidates).tolist():
         stack[height : height + row - done] = lines.values[done:row]
@@ -136,6 +137,10 @@ def _fold(lines: _Lines, *, trusting: bool) -> tuple[Mask, bool]:
         height, done = height + row - done, row + 1
         above = stack[max(0, height - reach) : height][::-1]
         count = height and _summed(lines, row, above, trusting or is_total[height - 1])
+        # In a statement of accounts, a total of totals does go on into the next one.
+        if count and (start < row or length > _SHORT) and _is_summed_later(lines, start, row):
+            count = _summed(lines, row, above, trusting=False)
+        start = row + 1 if count else start
         height -= count
         found[row] = is_total[height] = count > 0
         stack[height] = lines.values[row]
@@ -168,6 +173,13 @@ def _summed(lines: _Lines, row: int, above: Floats, trusting: bool) -> int:
             if is_close and _chance(value, unit, own_slack) * tries < _CERTAIN:
                 return int(at) + 1
     return 0
+
+
+def _is_summed_later(lines: _Lines, start: int, row: int) -> bool:
+    """Whether the rows from `start` run on past this one to a total, so that its match is luck."""
+    run = lines.values[start : start + _REACH]
+    gaps = np.abs(run.cumsum(axis=0)[:-1] - run[1:])[row - start :]
+    return bool((gaps <= 1e-9 * np.abs(run[row - start + 1 :])).all(axis=1).any())
 
 
 def _units(values: Floats) -> Floats:
