@@ -4,17 +4,24 @@ import re
 import tracemalloc
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy import integrate, linalg, optimize, special, stats
+from scipy import integrate, linalg, optimize, signal, special, stats
 
 import xlmetrics
 from tests.core.textbook import fits_a_table, ours, sales, those
 from tests.simulation import __main__ as command
 from tests.simulation import designs, rates
 from xlmetrics.core.errors import MetricError, UndefinedError
-from xlmetrics.core.inference.bootstrap import _in_blocks, _scorer, confidence_interval
+from xlmetrics.core.inference import jackknife
+from xlmetrics.core.inference.bootstrap import (
+    _in_blocks,
+    _pairs_to_draw,
+    _scorer,
+    confidence_interval,
+)
 from xlmetrics.core.inference.diebold_mariano import compare
 from xlmetrics.core.inference.distributions import t_critical, t_p_value
 from xlmetrics.core.inference.long_run import TooLittleData
@@ -364,3 +371,82 @@ def test_each_result_says_how_much_evidence_it_counted():
     assert "counted as 7 independent" in of_panel(lasting).assumed
     assert with_lead(noise(30), 3).assumed.endswith("independent once they are 3 or more apart.")
     assert "as 8 independent stretches of 5" in interval(*sales(0), block=5).assumed
+    assert interval(*sales(0), block=1).assumed == "The 40 pairs were taken to be independent."
+    assert with_lead(noise(30)).assumed.startswith("The 30 rows were")
+    assert with_lead(noise(30), period=np.arange(30) // 2).assumed.startswith("The 15 periods were")
+    assert "time order" not in of_panel(lasting).assumed
+
+
+@pytest.mark.parametrize("gaps", [[], [5, 30, 31, 50]])
+def test_terms_that_recur_each_year_get_the_variance_of_a_seasonal_autoregression(gaps):
+    lead = 0.5 + np.tile((-1.0) ** np.arange(12) * noise(12, seed=3), 6) + 0.4 * noise(72)
+    lead[gaps] = np.nan
+    terms = pd.Series(lead - np.nanmean(lead))
+    products = terms * terms.shift(12)
+    alike, present = (
+        products.mean() / (terms**2).mean(),
+        products.count() / 60 / terms.notna().mean(),
+    )
+    years = np.arange(6)
+    counterparts = (alike ** np.abs(years[:, None] - years)).sum() / 6 - 1
+    inflation = 1 + present * counterparts
+    statistic = np.nansum(lead) / ((terms**2).sum() * inflation) ** 0.5
+    p_value = 2 * stats.t.sf(abs(statistic), terms.count() / inflation - 1)
+    assert figures(with_lead(lead)) == pytest.approx((statistic, p_value))
+
+
+def test_shared_shocks_and_lasting_biases_add_up():
+    shocks, biases = noise(1, 40, seed=1), noise(40, 1, seed=2)
+    shocks, biases = shocks - shocks.mean(), biases - biases.mean()
+    alone = [of_panel(1 + each + 0.01 * noise(40, 40)).statistic for each in (shocks, biases)]
+    together = of_panel(1 + shocks + biases + 0.01 * noise(40, 40)).statistic
+    assert together**-2 == pytest.approx(alone[0] ** -2 + alone[1] ** -2, rel=0.03)
+
+
+@pytest.mark.parametrize("end_together", [False, True])
+def test_series_of_unequal_lengths_with_no_time_may_start_or_end_together(end_together):
+    lengths, shocks = np.arange(20, 40), 3 * noise(40)
+    series = np.repeat(np.arange(20), lengths)
+    ways = [np.concatenate([np.arange(n) + (39 - n) * late for n in lengths]) for late in (0, 1)]
+    lead = 1 + shocks[ways[end_together]] + 0.1 * noise(len(series), seed=1)
+    cautious = max(
+        (with_lead(lead, None, series, way) for way in ways), key=lambda one: one.p_value
+    )
+    assert figures(with_lead(lead, None, series)) == pytest.approx(figures(cautious))
+
+
+def test_an_interval_in_blocks_is_that_of_a_plain_circular_bootstrap():
+    errors = runs(400)
+    starts = np.random.default_rng(1).integers(0, 400, (4000, 20, 1))
+    means = errors[(starts + np.arange(20)) % 400].mean(axis=(1, 2))
+    margin = stats.t.ppf(0.9, 19) * (20 / 19) ** 0.5 * means.std()
+    found = interval(errors, np.zeros(400), "BIAS", 0.8, block=20)
+    expected = errors.mean() - margin, errors.mean() + margin
+    assert bounds(found) == pytest.approx(expected, abs=margin / 6)
+
+
+@pytest.mark.parametrize("persistence", [0, 0.5, 0.8])
+def test_the_interval_of_a_mean_widens_as_an_autoregression_says(persistence):
+    inflation, ratios, counts = (1 + persistence) / (1 - persistence), [], []
+    for seed in range(5):
+        errors = signal.lfilter([1], [1, -persistence], noise(1000, seed=seed))
+        found = interval(errors + 50, np.full(1000, 50.0), "BIAS")
+        ratios.append((found.upper - found.lower) / (2 * 1.96 * stats.sem(errors) * inflation**0.5))
+        counts.append(int(re.search(r"counted as ([\d,]+)", found.assumed)[1].replace(",", "")))
+    assert 0.9 < np.median(ratios) < 1.3
+    assert 0.5 < np.median(counts) * inflation / 1000 < 1.2
+
+
+@pytest.mark.parametrize("inflation", [1, 1.3, 2, 2.5, 7.7, 40])
+def test_so_few_pairs_are_drawn_that_their_repeats_have_the_wanted_variance(inflation):
+    repeats = np.bincount(np.arange(10_000) % _pairs_to_draw(10_000, inflation))
+    assert (repeats**2).sum() / 10_000 == pytest.approx(inflation, rel=0.005)
+
+
+@pytest.mark.parametrize("n", [6, 189, 190, 1000])
+def test_the_jackknife_leaves_out_every_row_and_then_only_that_part(n):
+    parts = jackknife.equal_parts(n)
+    assert sorted(set(parts.ravel())) == list(range(n))
+    rows = jackknife.without_each(lambda count, rows_of: rows_of(0, count), parts, n)
+    assert [set(range(n)) - set(each) for each in rows] == list(map(set, parts))
+    assert (rows[rows != np.arange(n)] == -1).all()

@@ -225,3 +225,20 @@ def test_the_m4_competitions_hourly_mase_comes_out_of_one_errorby(tmp_path, caps
 def test_keys_that_are_numbers_on_one_side_and_text_on_the_other_keep_their_types():
     found = xlmetrics.error_match(np.array([7, 8]), [10, 20], np.array(["7", "x"]), [11, 21])
     assert list(next(iter(found.values()))) == [7, 8, "x"]
+
+
+def test_the_names_of_keys_are_kept_as_they_are_given():
+    keys = {"Store ID": ["a", "b"]}
+    assert "Store ID" in xlmetrics.error_match(keys, [1, 2], keys, [1, 2])
+    assert "Store ID" in xlmetrics.error_by(keys, [1, 2], [1, 2])
+
+
+def test_one_quantile_may_be_a_plain_number():
+    table = xlmetrics.error_quantiles([1, 5], [2, 2], 0.9)
+    assert table["pinball"] == close(mean_pinball_loss([1, 5], [2, 2], alpha=0.9))
+
+
+def test_dates_match_whatever_their_unit():
+    days = np.array(["2024-01-02", "2024-01-01"], "M8[D]")
+    table = xlmetrics.error_match(days, [1, 2], days[::-1].astype("M8[ns]"), [20, 10])
+    assert table["model"].tolist() == [10, 20]

@@ -122,3 +122,23 @@ def test_durations_are_periods_with_no_season():
 def test_a_year_with_only_some_of_its_months_has_no_season():
     years, months = np.divmod(np.arange(6), 3)
     assert timeline([key_of("year", years + 2023), key_of("month", months + 1)]).season is None
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        [202401, 202413],
+        [202400, 202401],
+        [20240101, 20240132],
+        [202401, 210101],
+        [202401.5, 202402],
+    ],
+)
+def test_numbers_that_only_resemble_dates_are_none(labels):
+    assert dates_of(key_of("time", labels), np.arange(2)) is None
+
+
+def test_numbered_periods_need_one_word_in_any_letter_case():
+    assert timeline([key_of("time", ["week 10", "Week 9", "WEEK 8"])]).steps.tolist() == [2, 1, 0]
+    with pytest.raises(ValueError, match='"Day 2" in time cannot be put in time order'):
+        timeline([key_of("time", ["Week 1", "Day 2"])])

@@ -142,3 +142,16 @@ def test_of_named_snapshots_the_fullest_is_scored(report):
     rows[1:] = [[*row[:2], {1: "Revised", 2: "Budget"}[row[2]], *row[3:]] for row in rows[1:]]
     found = report.json(rows, "--by", "Lag")
     assert (found["lag"], found["models"][0]["N"], found["models"][0]["MAE"]) == ("Budget", 16, 10)
+
+
+def test_a_lasting_bias_counts_each_price_once(report):
+    prices, misses = [1, 2, 3, 4, 5, 6] * 2, [10, 10, 10, 10, 10, 40] + [1, -1] * 3
+    rows = table(
+        Product=["Tea"] * 6 + ["Jam"] * 6,
+        Month=months(6) * 2,
+        Price=prices,
+        Actual=[100] * 12,
+        Forecast=[100 + miss for miss in misses],
+    )
+    high = np.dot(prices[:6], misses[:6]) / (100 * sum(prices[:6]))
+    assert f"Tea\t6\t6\t0\t{high:.2%} high" in report.text(rows, "--weight", "Price")

@@ -188,3 +188,50 @@ def test_one_quantile_may_be_given_as_a_number():
 def test_a_small_difference_of_large_values_is_not_summed_to_zero():
     table = call("ERRORTABLE", [1_000_001, -1_000_000], [3, 1], "MAE", None, ["Jan", "Jan"])
     assert table[1][-1] == 3
+
+
+def test_a_match_drops_only_the_rows_that_are_wholly_empty():
+    table = call(
+        "ERRORMATCH", ["a", "b", None, "c"], [1, None, None, 4], ["b", None, "c"], [2, 3, 5]
+    )
+    assert table[1:] == [
+        ["a", 1, "", "No prediction"],
+        ["b", "", 2, "Matched"],
+        ["c", 4, 5, "Matched"],
+        ["(blank)", "", 3, "No actual"],
+    ]
+
+
+def test_a_list_with_nothing_but_its_header_matches_no_row():
+    table = call("ERRORMATCH", ["SKU", "a"], ["Sold", 1], ["SKU", None], ["Plan", None])
+    assert table == [["SKU", "Actual", "Plan", "Status"], ["a", 1, "", "No prediction"]]
+
+
+def test_a_bad_value_in_the_first_row_of_a_match_is_named():
+    table = call("ERRORMATCH", ["a", "b"], [CellError(NA), 2], ["a", "b"], [1, 2])
+    assert "B1 is #N/A" in table[1][1].reason
+
+
+def test_of_three_keys_the_last_alone_is_the_period_for_zeros():
+    sold = [["Tea", "N", 1], ["Tea", "S", 1], ["Tea", "N", 2]]
+    table = call("ERRORMATCH", sold, [5, 6, 7], [["Tea", "N", 1], ["Jam", "N", 1]], [4, 3], "zero")
+    assert [row[3:5] for row in table[1:]] == [[5, 4], [6, 0], [7, ""], [0, 3]]
+
+
+def test_each_quantile_has_its_own_count_and_its_own_bad_cell():
+    quantiles = [["P10", "P90"], [CellError(NA), 2], [1, CellError(DIV0)], [2, "x"], [3, 5]]
+    low, high = call("ERRORQUANTILES", ["Sold", 1, 2, 3, 4], quantiles)[1:3]
+    assert (low[1], high[1], low[2], high[2]) == (3, 2, CellError(NA), CellError(DIV0))
+    assert "B2" in low[2].reason
+    assert "C3" in high[2].reason
+
+
+def test_a_bad_cell_is_named_whichever_model_and_group_it_is_in():
+    models = [[1, 1] for _ in range(30)]
+    models[17][1], models[28][0] = "x", "y"
+    table = call("ERRORBY", [row % 3 for row in range(30)], [2] * 30, models, "MAE")
+    reasons = {tuple(row[:2]): row[3].reason for row in table[1:7] if isinstance(row[3], CellError)}
+    assert {place: reason.split(" is ")[0] for place, reason in reasons.items()} == {
+        (1, "Model 1"): 'The text "y" at C29',
+        (2, "Model 2"): 'The text "x" at D18',
+    }
