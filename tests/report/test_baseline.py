@@ -119,3 +119,11 @@ def test_the_mean_so_far_is_that_of_pandas_even_after_a_far_larger_series():
     found = mean_so_far(data, Ordering(None, np.array([20, 0, 20]))).values
     expected = [pd.Series(part).expanding().mean().shift() for part in np.split(values, 2)]
     np.testing.assert_allclose(found, np.concatenate(expected), rtol=1e-12)
+
+
+@pytest.mark.parametrize("history", [0, 4])
+def test_a_loss_is_called_a_hard_test_only_where_the_forecast_follows_a_history(report, history):
+    forecast = [None] * history + list(RISING[history:] + 30)
+    said = report.says(table(Month=months(12), Actual=RISING, Forecast=forecast))[BASELINE]
+    assert "does worse than the hardest simple baseline" in said
+    assert ("That is a hard test" in said) == bool(history)
