@@ -264,6 +264,26 @@ def test_the_files_leave_memory_before_the_scoring_begins(tmp_path):
     assert ([each() for each in cells], extract.where(0)) == ([None, None], "row 2")
 
 
+def behind_a_cover(path, **tables):
+    book = openpyxl.Workbook()
+    book.active.append(["Read this first"])
+    for name, rows in tables.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(list(row))
+    book.save(path)
+    return path
+
+
+def test_a_table_behind_a_cover_sheet_is_found_unless_there_are_several(report, tmp_path):
+    path = behind_a_cover(tmp_path / "plan.xlsx", Plan=PLAN)
+    found = report.json(SALES, "--forecast", path)
+    assert (figures(found), found["source"]) == ([6 / 120], "data.csv and plan.xlsx, Plan")
+    behind_a_cover(path, March=PLAN, April=PLAN)
+    said = report.refusal(SALES, "--forecast", path)
+    assert "sheets March and April; name one with --forecast-sheet" in said
+
+
 def test_a_key_that_recurs_is_named_with_its_table(report, plan):
     refusal = report.refusal(SALES, *plan([*PLAN, PLAN[2]]))
     assert "row 3 of plan.csv" in refusal

@@ -16,12 +16,13 @@ from xlmetrics.detect.part import BadCells
 from xlmetrics.detect.ranges import reference_in
 from xlmetrics.detect.request import Answer, ColumnsNotFound, NothingToScore, Question, Request
 from xlmetrics.detect.search import find_parts
-from xlmetrics.detect.sides import NamedPage, find_sides
+from xlmetrics.detect.sides import NamedPage, find_sides, is_keyed_list
 from xlmetrics.detect.two_tables import TwoTables, two_tables
 from xlmetrics.files.book import Book, Sheet, likely_rows
 from xlmetrics.files.limits import MAX_SHEET_CELLS
 from xlmetrics.sheet.display import label
 from xlmetrics.sheet.grid import MAX_CELLS, Grid
+from xlmetrics.text.wording import listed
 
 
 def detect_sheet(book: Book, request: Request = Request()) -> Detected:  # noqa: B008
@@ -71,8 +72,8 @@ def detect_two_sheets(
     books, asked = (actuals, forecasts), (request.sheet, forecast_sheet)
     # A reader serves one thread at a time.
     length = 0 if actuals is forecasts else min(likely_rows(book.path) for book in books)
-    pages = parallel_map(page_in, books, asked, rows=length)
-    sheets = list(map(Book.sheet, books, asked))
+    options = "--sheet", "--forecast-sheet"
+    sheets, pages = zip(*parallel_map(_list_in, books, asked, options, rows=length), strict=True)
     if sheets[0] is sheets[1]:
         raise UserError(
             f"Both tables would be sheet '{sheets[0].name}'; name the other with --sheet."
@@ -91,6 +92,21 @@ def detect_two_sheets(
         for note in _reading_notes(sheet, named.page, [side.layout])
     ]
     return replace(two_tables(sides, request), source=source, reading_notes=notes)
+
+
+def _list_in(book: Book, name: str | None, option: str) -> tuple[Sheet, Page]:
+    """With no sheet named: the first if it has a list, else the only other that has one."""
+    sheet = book.sheet(name)
+    page = page_in(book, sheet.name)
+    others = [other for other in book.visible_sheet_names if other != sheet.name]
+    if name is not None or not others or sheet.unsaved or is_keyed_list(NamedPage("", page)):
+        return sheet, page
+    pages = (NamedPage(other, page_in(book, other)) for other in others)
+    lists = list(filter(is_keyed_list, pages))
+    if len(lists) > 1:
+        names = listed([label(each.name) for each in lists])
+        raise UserError(f"{book.path.name} has tables on sheets {names}; name one with {option}.")
+    return (book.sheet(lists[0].name), lists[0].page) if lists else (sheet, page)
 
 
 def _source(book: Book, sheet: Sheet) -> str:
@@ -129,7 +145,7 @@ def _reading_notes(sheet: Sheet, page: Page, layouts: Sequence[Layout]) -> list[
     return sheet.notes(used)
 
 
-def page_in(book: Book, name: str | None) -> Page:
+def page_in(book: Book, name: str) -> Page:
     """One sheet's cells, with what the workbook records about them."""
     sheet = book.sheet(name)
     columns = _columns(replace(sheet, unsaved=()))
