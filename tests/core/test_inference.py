@@ -24,7 +24,7 @@ from xlmetrics.core.inference.bootstrap import (
 )
 from xlmetrics.core.inference.diebold_mariano import compare
 from xlmetrics.core.inference.distributions import t_critical, t_p_value
-from xlmetrics.core.inference.long_run import TooLittleData
+from xlmetrics.core.inference.long_run import TooLittleData, Totals, long_run_variance
 from xlmetrics.core.measures import MEASURES
 
 resampled = those(lambda m: fits_a_table(m) and not m.no_interval)
@@ -220,14 +220,16 @@ def test_an_interval_that_cannot_be_had_is_refused(n, options, words):
         xlmetrics.error_ci(*sales(5, n), **options)
 
 
-def by_the_book(lead, times):
+def by_the_book(lead, times, hidden=0.0, odds=1.0):
     """The documented test by another road: least squares on all the contrasts, and quadrature."""
     n = len(lead)
     contrasts = linalg.null_space(np.ones((1, n))).T
     apart = np.abs(times[:, None] - times) / np.ptp(times)
     patterns = [np.eye(n), *(np.exp(-apart / 2.0**power) for power in range(-7, 2))]
+    scaled = (each * (n - 1) / np.trace(contrasts @ each @ contrasts.T) for each in patterns)
+    patterns = [(1 - hidden) * each + hidden * np.eye(n) for each in scaled]
     weights, precisions = [], []
-    for prior, pattern in zip([8] + [1] * 9, patterns, strict=True):
+    for prior, pattern in zip([8 * odds] + [1] * 9, patterns, strict=True):
         seen, among = contrasts @ lead, contrasts @ pattern @ contrasts.T
         scale = seen @ np.linalg.solve(among, seen) / (n - 1)
         weights.append(prior * stats.multivariate_normal.pdf(seen, cov=scale * among))
@@ -248,6 +250,28 @@ def test_with_no_horizon_the_test_is_the_documented_one(times, seed):
     found = with_lead(lead, period=times)
     assert found.statistic == pytest.approx(statistic, rel=1e-6)
     assert found.p_value == pytest.approx(p_value, rel=0.05)  # Thom's formula is approximate.
+
+
+@pytest.mark.parametrize(
+    ("share", "hidden", "odds"), [(0.3, 0.3, 1), (0.55, 0.55, 1), (0.65, 0, 2.5), (1.2, 0, 2.5)]
+)
+def test_the_rows_own_noise_enters_each_pattern_or_else_favours_independence(share, hidden, odds):
+    """Noise alone varies by 1.5 standard errors up to 1.64 times its due, in 11 periods."""
+    lead, times = 1 + runs(11), np.arange(11)
+    terms = lead - lead.mean()
+    found = long_run_variance(Totals(times, terms, np.full(11, 5)), 1, share * terms @ terms)
+    statistic, _ = by_the_book(lead, times, hidden, odds)
+    assert lead.sum() / found.value**0.5 == pytest.approx(statistic, rel=1e-6)
+
+
+def test_a_panel_is_tested_with_the_noise_of_its_rows():
+    lead = 1 + 3 * runs(11) + 3 * noise(9, 11, seed=2)
+    lead -= lead.mean(axis=1, keepdims=True) - 1  # No series has a bias of its own.
+    terms = lead - 1
+    hidden = (terms**2).sum() / (terms.sum(axis=0) ** 2).sum()
+    assert 0.1 < hidden < 0.6
+    statistic, _ = by_the_book(lead.sum(axis=0), np.arange(11), hidden)
+    assert of_panel(lead).statistic == pytest.approx(statistic, rel=1e-6)
 
 
 def test_a_gap_does_not_make_neighbours_of_distant_rows():
@@ -450,3 +474,10 @@ def test_the_jackknife_leaves_out_every_row_and_then_only_that_part(n):
     rows = jackknife.without_each(lambda count, rows_of: rows_of(0, count), parts, n)
     assert [set(range(n)) - set(each) for each in rows] == list(map(set, parts))
     assert (rows[rows != np.arange(n)] == -1).all()
+
+
+def test_dm_test_puts_shuffled_rows_in_the_order_of_their_time():
+    lead, order = 1 + runs(11), np.random.default_rng(0).permutation(11)
+    first, second = np.maximum(lead, 0)[order], np.maximum(-lead, 0)[order]
+    found = xlmetrics.dm_test(np.zeros(11), first, second, power=1, time=order)
+    assert found.statistic == pytest.approx(by_the_book(lead, np.arange(11))[0], rel=1e-6)

@@ -127,3 +127,10 @@ def test_a_loss_is_called_a_hard_test_only_where_the_forecast_follows_a_history(
     said = report.says(table(Month=months(12), Actual=RISING, Forecast=forecast))[BASELINE]
     assert "does worse than the hardest simple baseline" in said
     assert ("That is a hard test" in said) == bool(history)
+
+
+def test_a_baseline_is_met_by_value_where_there_are_prices(report):
+    prices = np.arange(1, 13)
+    rows = table(Month=months(12), Price=prices, Actual=RISING, Forecast=RISING + prices / 2)
+    ours = np.average((prices[1:] / 2) ** 2, weights=prices[1:]) ** 0.5
+    assert f"RMSE {ours:.4g} against 10," in report.says(rows, "--weight", "Price")[BASELINE]

@@ -1,10 +1,15 @@
 """Which model the report calls best, and when it calls the lead real."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import xlmetrics
 from tests.report.conftest import ACTUAL, months, table
+from xlmetrics.core.forecasts import Forecasts, Quantity
+from xlmetrics.core.measures import MEASURES
+from xlmetrics.core.review.ranking import are_best, weakest_lead
 
 BEST, LEAD = "Best model", "Is the lead real?"
 
@@ -136,3 +141,26 @@ def test_the_focus_moves_the_sentences_but_not_the_ranking(report):
     assert said[BEST].startswith("ARIMA has the lowest RMSE")
     assert said["Typical miss"].startswith("Holt misses by 4 ")
     assert "focus on Holt or ARIMA" in report.refusal(rows, "--focus", "ETS")
+
+
+def test_a_lead_is_only_as_sure_as_it_is_over_the_least_sure_rival():
+    """One rival is a little worse in every row, and the other is much worse in a few."""
+    misses = np.random.default_rng(0).uniform(1, 2, 60)
+    models = misses, misses + 0.1, misses + 30 * (np.arange(60) == 20)
+    data = Forecasts(Quantity("", np.zeros(60)), tuple(Quantity("", each) for each in models))
+    assert weakest_lead(data, [0, 1], 2).is_real
+    assert not weakest_lead(data, [0, 1, 2], 2).is_real
+    reordered = replace(data, models=(data.models[0], data.models[2], data.models[1]))
+    assert weakest_lead(reordered, [0, 2, 1], 2).rival == 1
+
+
+def test_the_best_accuracy_is_the_highest():
+    assert are_best(np.array([0.7, 0.9, 0.8]), MEASURES["ACCURACY"]).tolist() == [0, 1, 0]
+
+
+def test_the_best_model_is_named_whichever_is_in_focus(report):
+    actual = np.tile(np.arange(100, 160, 10), 2)
+    keys = {"Product": ["Tea"] * 6 + ["Jam"] * 6, "Month": months(6) * 2}
+    rows = table(**keys, Actual=actual, Statistical=actual + 1, Planner=actual + 9)
+    said = report.says(rows, "--focus", "Planner")["Best model"]
+    assert said.startswith("Statistical leads on every count.")

@@ -226,6 +226,22 @@ def test_each_quantile_has_its_own_count_and_its_own_bad_cell():
     assert "C3" in high[2].reason
 
 
+def test_each_undefined_figure_has_its_own_reason():
+    table = call("ERRORBY", list("abcd"), [0, 1, 0, None], [1, "x", 1, 1], "MAPE")
+    starts = [
+        "The actual value at B1",
+        'The text "x" at C2',
+        "The actual value at B3",
+        "There is no",
+    ]
+    assert [row[3].reason[: len(s)] for row, s in zip(table[1:5], starts, strict=True)] == starts
+
+
+def test_text_in_a_history_is_an_error_beneath_a_header_too():
+    actual, plan = ["Sold", 5, "12 kg", 6, 8], ["Plan", None, None, None, 7]
+    assert "A3" in call("ERRORTABLE", actual, plan, "MASE")[1][2].reason
+
+
 def test_a_bad_cell_is_named_whichever_model_and_group_it_is_in():
     models = [[1, 1] for _ in range(30)]
     models[17][1], models[28][0] = "x", "y"
@@ -235,3 +251,15 @@ def test_a_bad_cell_is_named_whichever_model_and_group_it_is_in():
         (1, "Model 1"): 'The text "y" at C29',
         (2, "Model 2"): 'The text "x" at D18',
     }
+
+
+def test_times_of_day_as_text_match_the_same_times_as_numbers():
+    moments = ["2024-01-01 06:00", "2024-01-01 07:00", "2024-01-01 18:00"]
+    table = call("ERRORMATCH", [45292.75, 45292.25], [1, 2], moments, [20, 30, 10])
+    assert [row[1:3] for row in table[1:]] == [[1, 10], [2, 20], ["", 30]]
+
+
+def test_a_sum_is_named_by_its_first_row_that_counts():
+    actual, plan = [9, 9, 1, -1, 5], [None, None, 1, 1, 4]
+    table = call("ERRORTABLE", actual, plan, "MAPE", None, [1, 1, 1, 1, 2])
+    assert "at A3 and the rows summed" in table[1][2].reason
