@@ -7,7 +7,6 @@ and the 10,000 series with most error. They leave out the report's checks, tests
 import sys
 import tempfile
 from functools import partial
-from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +17,9 @@ from tests.benchmarks.timing import seconds, shown
 
 SCRIPTS = Path(__file__).with_name("scripts")
 SITES, MONTHS = 8, 25
+#: The format, the series and the months of one table. A million rows should take under 600 MB.
+SIZES = [(kind, series, 10) for kind in ("csv", "xlsx") for series in (10_000, 100_000)]
+SIZES.append(("csv", 100_000, 36))
 
 
 def comparisons():
@@ -37,15 +39,16 @@ def limits(only):
     """The time and the memory of a report on one table, as its rows and series grow tenfold."""
     with tempfile.TemporaryDirectory() as folder:
         print()
-        for kind, rows in product(("csv", "xlsx"), (100_000, 1_000_000)):
-            work = f"report -o on {rows:,} rows of {kind}, in {rows // 10:,} series"
+        for kind, series, months in SIZES:
+            rows = series * months
+            work = f"report -o on {rows:,} rows of {kind}, in {series:,} series"
             if only in work:
                 path = save(
-                    made_up(rows, 10).sample(rows, shuffle=True, seed=0), Path(folder), kind
+                    made_up(rows, months).sample(rows, shuffle=True, seed=0), Path(folder), kind
                 )
                 words = "report", path, "-o", Path(folder, "report.xlsx"), "--force"
                 (time,) = seconds(partial(run, XLMETRICS, *words))
-                print(f"{work}: {shown(time)}, {peak_megabytes(*words):.0f} MB (goal: under 600).")
+                print(f"{work}: {shown(time)}, {peak_megabytes(*words):.0f} MB")
 
 
 def exports(folder, rows, kind):

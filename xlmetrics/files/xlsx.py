@@ -103,5 +103,5 @@ def _cells(book: Workbook, name: str, xml: bytes | None) -> calamine.Cells:
     """The sheet as stored, or with other XML in its place."""
     unread = book.package.linked(book.part, "styles")
     replacing = {} if xml is None else {book.sheets[name].part: xml}
-    file = book.package.altered(without=unread, replacing=replacing)
-    return calamine.Cells(calamine.load(file), name)
+    workbook = calamine.load(book.package.altered(without=unread, replacing=replacing))
+    return calamine.Cells(workbook, name)
