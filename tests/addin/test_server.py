@@ -19,6 +19,7 @@ from tests.rigs.excel import Excel
 from tests.rigs.system import Windows
 from xlmetrics.addin import xlam
 from xlmetrics.addin.launcher import Launcher
+from xlmetrics.core.parallel import FEWEST_ROWS
 from xlmetrics.sheet.cells import VALUE, CellError
 
 pytestmark = windows_only
@@ -68,7 +69,7 @@ def test_a_server_killed_in_the_middle_of_a_call_is_replaced(session):
     process = process_of(session)
     stall = "lambda *_: __import__('time').sleep(600)"
     inside(
-        session, f"setattr(__import__('sys').modules['xlmetrics.addin.wire'], 'evaluate', {stall})"
+        session, f"setattr(__import__('sys').modules['xlmetrics.addin.wire'], 'answer', {stall})"
     )
     threading.Timer(2, os.kill, (process, 9)).start()
     assert session.enter(SSE) == 14
@@ -200,3 +201,17 @@ def test_ten_thousand_calls_do_not_grow_the_server():
                 server.invoke("CallUDF", *names, request)
             sizes.append(int(com.evaluated(server, blocks)))
     assert sizes[1] - sizes[0] < 1000
+
+
+def test_a_table_long_enough_for_threads_comes_back_through_the_server():
+    from tests.benchmarks.calls import packed_request
+
+    rows = range(2 * FEWEST_ROWS)
+    keys, actual = [[f"Thé {row % 3}"] for row in rows], [[10.0]] * len(rows)
+    predicted = [[11.0 + row % 3, 5.0] for row in rows]
+    request = packed_request(keys, actual, predicted, "MAE")
+    names = [com.to_variant(name) for name in ("xlmetrics.udfs", "ERRORBY")]
+    with com.started(Launcher.for_this_python()) as server:
+        height, width, *cells = com.from_variant(server.invoke("CallUDF", *names, request)).items
+    assert (height, width, cells[4]) == (9, 4, "Thé 0")
+    assert cells[7::4] == [1, 5, 2, 5, 3, 5, 2, 5]
