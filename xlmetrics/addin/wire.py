@@ -123,9 +123,8 @@ def pack(result: Answer) -> list[object]:
 
 def _packed_line(line: Line) -> Sequence[object]:
     texts = [label for label in line.labels if type(label) is str]
-    if {str, float}.issuperset(map(type, line.labels)) and max(
-        map(len, texts), default=0
-    ) <= _SHORT:
+    longest = max(map(len, texts), default=0)
+    if longest <= _SHORT and {str, float}.issuperset(map(type, line.labels)):
         return line.cells
     return [cell if type(cell) is float else _packed(cell) for cell in line.cells]
 

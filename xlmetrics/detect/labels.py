@@ -214,9 +214,8 @@ def _time(
             time[column] = ordered[column]
     # A month needs no quarter, but it needs its year even if none recurs.
     for column in [each for each in list(time)[:-1] if units[each] != _YEAR]:
-        if count_groups(
-            [key for other, key in time.items() if other is not column]
-        ) == count_groups([*time.values()]):
+        others = [key for other, key in time.items() if other is not column]
+        if count_groups(others) == count_groups([*time.values()]):
             del time[column]
     if counters := [
         c for c, key in time.items() if c.counts_rows and len(key.labels) == len(rows) > 12

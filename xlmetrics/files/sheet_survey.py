@@ -15,7 +15,7 @@ from xlmetrics.files import sheetxml
 
 _ROW_END = b"</row>"
 #: What calamine does not tell. Plain values lack the letter, which is far quicker to look for.
-_NOTABLE = {b"f": re.compile(rb"<f[\s>/]"), b"h": re.compile(rb"""hidden=["'][1t]""")}
+_NOTABLE = {b"f": sheetxml.FORMULA_TAG, b"h": re.compile(rb"""hidden=["'][1t]""")}
 _OPEN, _SLASH, _C, _CLOSE, _FIRST_LETTER = b"</c>A"
 _ENDS_NAME = np.isin(np.arange(256), list(b" \t\r\n/>"))
 _ADDRESS_FIRST = np.frombuffer(b' r="', np.uint32)

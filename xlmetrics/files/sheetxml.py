@@ -17,6 +17,7 @@ from xlmetrics.sheet.cells import column_letters
 #: What follows a cell's address, to its end, if it has anything in it.
 _REST = rb"(?P<rest>[^>]*+(?<!/)>.*?</c>)"
 _CELL = re.compile(rb'<c r="(?P<column>[A-Z]+)(?P<row>\d+)"' + _REST, re.DOTALL)
+FORMULA_TAG = re.compile(rb"<f[\s>/]")
 _FORMULA = rb"<f(?:\s[^>]*+)?(?:(?<=/)>|/>|>[^<]*+</f>)\s*+"
 _NO_VALUE = re.compile(_FORMULA + rb"(?:</c>|(?P<empty><v\s*/>|<v>\s*</v>))")
 _ZERO = re.compile(_FORMULA + rb"<v>0</v>")
@@ -88,7 +89,7 @@ def array_area(cell: bytes) -> Area | None:
 
 def unsaved_formulas(xml: bytes, *, calculates_on_load: bool) -> Iterator[Area]:
     """The formulas that were written by a program that cannot calculate them."""
-    if not re.search(rb"<f[\s>/]", xml):
+    if not FORMULA_TAG.search(xml):
         return
     formulas = list(_NO_VALUE.finditer(xml))
     # XlsxWriter, and so pandas, gives every formula a 0 and asks Excel to calculate on opening.

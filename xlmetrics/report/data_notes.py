@@ -120,7 +120,7 @@ def _columns_used(found: Detected, part: Part) -> str:
 def _rows_used(part: Part) -> str:
     layout = part.layout
     table, rows = layout.roles.table, layout.rows
-    first, last = (table.where(int(rows.data[end]), layout.roles.actual) for end in (0, -1))
+    first, last = layout.where(0), layout.where(-1)
     noun = "column" if table.runs_across else "row" if table.sheet_rows is None else "cell"
     left_out = [*not_counted(layout), *_left_out(part)]
     said = [
