@@ -23,6 +23,7 @@ MONTHS = [f"2024-0{month}" for month in range(1, 5)]
 @pytest.fixture
 def write(tmp_path):
     def write(name, text):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text)
         return tmp_path / name
 
@@ -141,6 +142,19 @@ def test_each_file_gets_its_role_and_its_cells_are_shown(write):
     assert visitor.give("B", "by", sheet=2).roles(2) == ["by", "by", ""]
     visitor.tick(10, False, sheet=1)  # The first row of the second file.
     assert visitor.row(10, sheet=1)["why"] == "A value that you chose to leave out."
+
+
+def test_files_of_one_name_keep_their_own_rows_and_models(write):
+    sales = long_list("Actual").replace("Tea,2024-02,57", "Tea,2024-02,")
+    plan = long_list("Forecast", 1).replace("Cocoa,2024-03,74", "Cocoa,2024-03,")
+    visitor = Visitor(write("sales/data.csv", sales), write("plan/data.csv", plan))
+    assert visitor.files == {"data.csv": "Actual values", "data (b).csv": "Predictions"}
+    left_out = [[each["where"] for each in sheet["left_out"]] for sheet in visitor.view["sheets"]]
+    assert left_out == [["Row 3 of Actual (C)"], ["Row 8 of Forecast (C)"]]
+    visitor.open(write("rival/data.csv", long_list("Forecast", 3)), add=True)
+    visitor.set("kind", "general").set("measures", "MAE")
+    assert visitor.figures("MAE") == {"data (b)": "1", "data (c)": "3"}
+    assert visitor.open(write("next/data.csv", SMALL)).files == {"data.csv": "Actual values"}
 
 
 def test_half_of_a_pair_joins_the_other_half_but_whole_data_replaces(write):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
 
 from xlmetrics.core.errors import UserError
@@ -16,6 +17,8 @@ from xlmetrics.page.held_files import opened
 from xlmetrics.page.job import File, FileRole, Job
 from xlmetrics.report.option_names import settings_named_in
 from xlmetrics.settings import Settings
+from xlmetrics.sheet.cells import column_letters
+from xlmetrics.sheet.display import label
 from xlmetrics.sheet.header_words import PREDICTING, Meaning, meaning_of, names_price
 
 
@@ -27,10 +30,22 @@ def with_files(job: Job, files: Sequence[File], *, add: bool) -> Job:
     if len(reports) > 1:
         raise UserError("Several of these files are reports. Choose the one whose settings to use.")
     if new and old and not (add or _are_halves([*old, *new])):
-        return Job((*_with_roles([], new), *reports))
-    joined = Job((*_with_roles(old, new), *(reports or job.having(FileRole.REPORT))))
+        return Job(_named_apart([*_with_roles([], new), *reports]))
+    joined = Job(_named_apart([*_with_roles(old, new), *(reports or job.having(FileRole.REPORT))]))
     is_same_data = not reports and _scored(joined) == _scored(job)
     return joined.with_settings(job.settings) if is_same_data else joined
+
+
+def _named_apart(files: Sequence[File]) -> tuple[File, ...]:
+    """A report knows a table by its file's name, so a second sales.csv becomes sales (b).csv."""
+    names: dict[File, str] = {}
+    for file in sorted(files):  # The one that was opened first keeps its name.
+        path = Path(file.name)
+        # Not by a number, since "plan 2024-03 (2)" would read as a snapshot of 2 March.
+        marked = (f"{path.stem} ({column_letters(n).lower()}){path.suffix}" for n in count(2))
+        taken = set(map(label, names.values()))
+        names[file] = next(n for n in chain([file.name], marked) if label(n) not in taken)
+    return tuple(file._replace(name=names[file]) for file in files)
 
 
 def _scored(job: Job) -> list[File]:

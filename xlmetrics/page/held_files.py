@@ -11,7 +11,7 @@ from xlmetrics.files.book import Book, open_book
 from xlmetrics.load.sources import Source
 from xlmetrics.page.job import File
 
-_opened: dict[tuple[int, str | None, str | None], tuple[Book, Source]] = {}
+_opened: dict[tuple[int, str, str | None, str | None], tuple[Book, Source]] = {}
 
 
 @cache
@@ -35,9 +35,10 @@ def keep_only(numbers: Collection[int]) -> None:
 def opened(
     file: File, decimal: str | None = None, encoding: str | None = None
 ) -> tuple[Book, Source]:
-    key = file.id, decimal, encoding
+    key = file.id, file.name, decimal, encoding
     if key not in _opened:
         with chdir(_root() / str(file.id)):  # So that messages have its name, and no folder.
-            book = open_book(Path(file.name), decimal=decimal, encoding=encoding)
+            (held,) = Path().iterdir()
+            book = open_book(held.rename(file.name), decimal=decimal, encoding=encoding)
         _opened[key] = book, Source.of_book(book)
     return _opened[key]

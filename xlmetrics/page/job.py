@@ -20,8 +20,9 @@ class FileRole(StrEnum):
 
 
 class File(NamedTuple):
-    #: The script's number for it. Two files may have one name.
+    #: The script's number for it.
     id: int
+    #: No other file of the job has it.
     name: str
     role: FileRole = FileRole.ACTUALS
 
