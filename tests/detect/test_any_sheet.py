@@ -48,7 +48,7 @@ def sheet(draw):
 
 def test_any_sheet_gives_sound_data_or_a_message(read):
     scored = 0
-    for seed in range(400):
+    for seed in range(500):
         draw = random.Random(seed)
         flags = [
             word for option in draw.sample(OPTIONS, draw.choice([0, 0, 1, 2, 3])) for word in option

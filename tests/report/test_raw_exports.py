@@ -221,7 +221,7 @@ def test_lines_with_a_time_of_day_are_added_up_to_days(pair):
     assert scored(pair(table(Date=hours, Actual=[1] * 72), plan, *misses())) == (3, 1)
     assert "--period none" in pair(table(Date=hours, Actual=[25] * 72), plan)
     coarse = table(Date=hours[::6], Forecast=[6] * 12)
-    assert "periods are longer" in pair(table(Date=hours, Actual=[1] * 72), coarse)
+    assert "periods may be longer" in pair(table(Date=hours, Actual=[1] * 72), coarse)
 
 
 def test_a_ledger_that_has_its_budget_among_its_rows_is_added_up(run, tmp_path):

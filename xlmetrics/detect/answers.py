@@ -17,7 +17,12 @@ _Figures = list[tuple[str, float, int]]
 
 def questions_with_figures(proposal: Proposal) -> list[Question]:
     """With just the answers that lead to a report. If none does, it raises the reason."""
-    return [with_figures(proposal, question) for question in proposal.questions]
+    found = []
+    for question in proposal.questions:
+        found.append(with_figures(proposal, question))
+        if found[-1].answers[0].changes != question.answers[0].changes:
+            break  # The later questions took for granted an answer that leads nowhere.
+    return found
 
 
 def with_figures(proposal: Proposal, question: Question) -> Question:

@@ -9,15 +9,15 @@ from xlmetrics.core.errors import UserError
 from xlmetrics.detect.candidates import Candidate
 from xlmetrics.detect.choices import choices_among, doubt_about, worded, worth_scoring
 from xlmetrics.detect.extents import other_numbers, settings_for
-from xlmetrics.detect.meanings import meaning
+from xlmetrics.detect.meanings import is_label, meaning
 from xlmetrics.detect.named_columns import as_named, ask_about_letters, without_own_sheet
 from xlmetrics.detect.one_table import in_one_table, values_in
 from xlmetrics.detect.proposal import Answer, Proposal
 from xlmetrics.detect.tables import find_tables
 from xlmetrics.detect.two_tables import across_tables, in_two_tables, list_values
-from xlmetrics.detect.wide import has_several_series
+from xlmetrics.detect.wide import has_several_series, other_names
 from xlmetrics.files.area import Area
-from xlmetrics.load.column import Content
+from xlmetrics.load.column import Column, Content
 from xlmetrics.load.page import Page
 from xlmetrics.load.quantities import check_count, quantities_of, tables_of
 from xlmetrics.load.references import reference_in
@@ -51,8 +51,17 @@ def propose_columns(proposal: Proposal) -> None:
     found = _candidates(tables, without_own_sheet(proposal, pages[0]))
     may_turn = proposal.is_open("direction") and len(pages) == 1 and not given.table
     if may_turn and (across := _across(pages[0], proposal.settings, found)):
-        tables, found = [find_tables(pages[0].on_its_side)], across
-        proposal.fill("direction", "across", "The labels of the rows name the series.")
+        if names := _names_of_series(found):
+            proposal.ask(
+                f"Only one row has actual values. Does {names} name models, or separate series?",
+                [
+                    Answer("Series, each with its own rows", {"direction": "down"}),
+                    Answer("Models of that one row", {"direction": "across"}),
+                ],
+            )
+        else:
+            tables, found = [find_tables(pages[0].on_its_side)], across
+            proposal.fill("direction", "across", "The labels of the rows name the series.")
     names_sheet = any("!" in name for name in given.actual or ())
     if not found and not (given.actual and given.predicted and (all(tables) or names_sheet)):
         raise _not_found(pages, tables, given)
@@ -113,6 +122,15 @@ def _across(page: Page, given: Settings, found: Sequence[Candidate]) -> list[Can
         told = (e for e in turned if any(meaning(c) in TELLING for c in (e.actual, *e.models)))
         turned = [each for each in told if each.is_enough]
     return turned if max((each.count for each in turned), default=0) > max(most, 1) else []
+
+
+def _names_of_series(found: Sequence[Candidate]) -> Column | None:
+    """Beside a column that says which row is actual, one that may name other products."""
+    if not found or "actual_label" not in found[0].needs:
+        return None
+    table, needs = found[0].evidence.homes[found[0].actual], found[0].needs
+    labels = [c for c in table.columns if c.number < found[0].actual.number and is_label(c)]
+    return other_names(labels, table.named(needs["model_column"])[0], needs["actual_label"])
 
 
 def _settle(proposal: Proposal, found: list[Candidate]) -> None:

@@ -9,17 +9,19 @@ from xlmetrics.core.errors import UserError
 from xlmetrics.core.keys import count_groups
 from xlmetrics.core.precise import Floats
 from xlmetrics.core.timeline import moments_of
-from xlmetrics.core.transforms.periods import LENGTHS
-from xlmetrics.detect.labels import propose_labels
-from xlmetrics.detect.lists import lists_by_model
+from xlmetrics.core.transforms.periods import LENGTHS, Calendar
+from xlmetrics.detect.labels import propose_labels, recurs
+from xlmetrics.detect.lists import groups_in, is_mostly_filled, label_name, lists_by_model, readable
+from xlmetrics.detect.match_keys import key_candidates
+from xlmetrics.detect.meanings import meaning
 from xlmetrics.detect.proposal import Answer, Proposal
-from xlmetrics.load.calendars import distinct_days, unit_of
+from xlmetrics.load.calendars import calendar_of, distinct_days, unit_of
 from xlmetrics.load.join import key_columns
 from xlmetrics.load.listing import Listing
 from xlmetrics.load.loader import load
 from xlmetrics.load.sums import dates_in, in_periods, period_of, time_in
 from xlmetrics.settings import DECLARED, NONE, Settings
-from xlmetrics.sheet.header_words import time_unit
+from xlmetrics.sheet.header_words import Meaning, time_unit
 
 #: With fewer rows than this for each key, a repeat is more likely a slip, and stays an error.
 _ROWS_PER_KEY = 1.25
@@ -33,11 +35,34 @@ def propose_period(proposal: Proposal) -> None:
     lists = lists_by_model(proposal)[0]
     if len(lists) > 1 and proposal.settings.on:
         _compare(proposal, lists)
+    if period_of(proposal.settings) and len(lists) == 1 and proposal.given.series is None:
+        _ask_about_rare_labels(proposal, lists[0])
     if period_of(proposal.settings):
         # Dates told the lines apart, but their sums need more labels, and have lost some.
         series = proposal.given.series if len(lists) > 1 else proposal.settings.series
         settings = proposal.settings = replace(_with_labels_open(proposal), series=series)
         propose_labels(proposal, [in_periods(own, settings)[0] for own in lists_by_model(proposal)])
+
+
+def _ask_about_rare_labels(proposal: Proposal, listing: Listing) -> None:
+    """A label that seldom recurs may name a product, which is kept apart, or an invoice."""
+    names = proposal.settings.series or ()
+    series = list(filter(None, map(listing.named, names)))
+    first = listing.values[0].number
+    leading = (c for c in key_candidates(listing) if c.number < first and not c.lookup)
+    for column in readable(c for c in leading if meaning(c) not in (Meaning.TIME, Meaning.LAG)):
+        count = len(column.key.labels)
+        is_rare = not recurs(column) and 1 < count < len(listing.rows) and is_mostly_filled(column)
+        if is_rare and groups_in([*series, column]) > groups_in(series):
+            apart = (*names, label_name(proposal, listing, column))
+            proposal.ask(
+                f"Are rows that differ in {column} to be added up?",
+                [
+                    Answer("No, keep them apart", {"series": apart}),
+                    Answer("Yes, add them up", {"series": names}),
+                ],
+            )
+            return
 
 
 def _with_labels_open(proposal: Proposal) -> Settings:
@@ -49,7 +74,7 @@ def _compare(proposal: Proposal, lists: Sequence[Listing]) -> None:
     settings = proposal.settings
     time = time_in(lists, settings)
     dates = dates_in(time, settings) or []
-    days = list(map(distinct_days, dates))
+    days = _of_whole_tables(list(map(distinct_days, dates)), lists)
     moments = [
         np.unique(np.delete(k.labels, [k.blank] * (k.blank >= 0)).astype(float)) for k in dates
     ]
@@ -61,11 +86,34 @@ def _compare(proposal: Proposal, lists: Sequence[Listing]) -> None:
         return
     if len(set(units)) > 1 or len({bool((each % 1).any()) for each in moments}) > 1:
         _propose_year_start(proposal, days[units.index(unit)], unit)
-        _add_up(proposal, unit, "One table has shorter periods than the other.", may_match=True)
+        why = "One table has shorter periods than the other."
+        if _may_be_gaps(days, units, calendar_of(proposal.settings)):
+            _ask(proposal, unit, f"{why} Or it may only lack some.", may_match=True)
+        else:
+            _add_up(proposal, unit, why, may_match=True)
     elif any(_has_repeats(each, lists, settings) for each in lists):
         _add_up(proposal, unit, "One table has several rows with the same keys.", may_match=False)
     elif proposal.given.on is None:
         _require_like_periods(moments)
+
+
+def _of_whole_tables(days: list[Floats], lists: Sequence[Listing]) -> list[Floats]:
+    """A model that has few of its table's months does not go by quarters."""
+    pairs = list(zip(days, lists, strict=False))[1:]
+    return days[:1] + [
+        np.unique(np.concatenate([own for own, other in pairs if other.table is each.table]))
+        for _, each in pairs
+    ]
+
+
+def _may_be_gaps(days: Sequence[Floats], units: Sequence[str], calendar: Calendar) -> bool:
+    """Whether the finer table has so few months that the other's quarters may be months too."""
+    unit = max(units, key=LENGTHS.__getitem__)
+    return any(
+        LENGTHS["month"] <= LENGTHS[own_unit] < LENGTHS[unit]
+        and len(own) < 2 * len(np.unique(calendar.starts(own, unit)))
+        for own, own_unit in zip(days, units, strict=True)
+    )
 
 
 def _unit(days: Floats, header: str) -> str:
@@ -93,11 +141,15 @@ def _add_up(proposal: Proposal, unit: str, why: str, *, may_match: bool) -> None
         ratios.append(np.nanmedian(ours / theirs))
     if all(1 / _NEAR < ratio < _NEAR for ratio in ratios):
         proposal.fill("period", unit, f"{why} Added up, they are of one size.")
-        return
+    else:
+        _ask(proposal, unit, f"{why} But their sums differ in size.", may_match=may_match)
+
+
+def _ask(proposal: Proposal, unit: str, doubt: str, *, may_match: bool) -> None:
     answers = [Answer("Add them up" + f" by {unit}" * (unit != "all"), {"period": unit})]
     if may_match:
         answers.append(Answer("Match just the rows that have the same date", {"period": NONE}))
-    proposal.ask(f"{why} But their sums differ in size. Are its rows to be added up?", answers)
+    proposal.ask(f"{doubt} Are its rows to be added up?", answers)
 
 
 def _propose_year_start(proposal: Proposal, days: Floats, unit: str) -> None:
@@ -124,6 +176,6 @@ def _require_like_periods(moments: Sequence[Floats]) -> None:
     gaps = [np.diff(own).min() for own in moments if len(own) > 2]
     if len(gaps) > 1 and max(gaps) >= _COARSER * min(gaps):
         raise UserError(
-            "One table's periods are longer than the other's, and are not days, weeks or months. "
+            "One table's dates lie further apart than the other's, so its periods may be longer. "
             "Give a calendar with --lookup or, if each value is for its own date, --period none."
         )

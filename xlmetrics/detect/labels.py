@@ -6,6 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from xlmetrics.core.keys import Grouping, group_by
+from xlmetrics.core.precise import Indexes
 from xlmetrics.detect.lists import (
     groups_in,
     is_mostly_filled,
@@ -137,7 +139,7 @@ def _roles(lists: Sequence[Listing], settings: Settings) -> _Roles:
     known = [*time, *(c for c in roles["model_column"] if c in ours.labels)]
     if settings.lag_column is None and time:
         own = [c for c in key_candidates(theirs) if c not in lags and c not in taken - {*time}]
-        own = [c for c in readable(own) if meaning(c) is Meaning.TIME or _recurs(c)]
+        own = [c for c in readable(own) if meaning(c) is Meaning.TIME or recurs(c)]
         roles["lag_column"] = [c for c in lags if groups_in([*own, c]) > groups_in(own)][:1]
     known += [column for column in roles["lag_column"] if column in ours.labels]
     labels = [c for c in labels if meaning(c) not in (Meaning.LAG, Meaning.TIME) or not time]
@@ -164,7 +166,8 @@ def _roles(lists: Sequence[Listing], settings: Settings) -> _Roles:
     coarser = (c for c in (*spare, *named) if len(c.key.labels) < count == groups_in([*series, c]))
     roles |= {"sum_by": list(coarser), "by": series or _fewest(spare, [])}
     if roles["model_column"] and len(lists) == 1 and not settings.actual_label:
-        roles["on"] = _fewest(readable(c for c in key_candidates(ours) if c not in known), known)
+        keys = readable(c for c in key_candidates(ours) if c not in known)
+        roles["on"] = _fewest(keys, [c for c in known if c not in roles["model_column"]])
     return roles
 
 
@@ -190,7 +193,7 @@ def _is_measured(time: Sequence[Column], keys: Sequence[Column]) -> bool:
     return bool(is_plain) and groups_in(keys) < len(time[0].numbers)
 
 
-def _recurs(column: Column) -> bool:
+def recurs(column: Column) -> bool:
     count = len(column.key.labels)
     return 1 < count <= _RECURRING * len(column.key.codes) and is_mostly_filled(column)
 
@@ -203,7 +206,7 @@ def _recurring(listing: Listing, columns: Sequence[Column], *, leading: bool) ->
     own = [
         c for c in labels if (c.number < first or picked) == leading and not _is_mostly_distinct(c)
     ]
-    return list(filter(_recurs, readable(own)))
+    return list(filter(recurs, readable(own)))
 
 
 def _is_mostly_distinct(column: Column) -> bool:
@@ -219,7 +222,7 @@ def _series(
     rows = len(listing.rows)
     if are_keys:
         varied = [column for column in labels if len(column.key.labels) > 1]
-        return _fewest(varied if known else list(filter(_recurs, varied)), known)
+        return _fewest(varied if known else list(filter(recurs, varied)), known)
     found = _recurring(listing, labels, leading=True)
     if (
         any(meaning(column) is Meaning.TIME for column in known)
@@ -276,17 +279,33 @@ def _model_column(listing: Listing, columns: Sequence[Column], *, is_alone: bool
         others = readable(c for c in key_candidates(listing) if c is not column)
         if groups_in(others) == groups_in([*others, column]):
             continue  # It tells no rows apart.
-        if not is_alone or _share_actuals(listing.values[0], column, others):
+        # One or two values may agree by chance, unless the labels themselves name methods.
+        if not is_alone or _share_actuals(
+            listing.values[0], column, others, 1 if are_methods else 3
+        ):
             return [column]
     return []
 
 
-def _share_actuals(actual: Column, models: Column, others: Sequence[Column]) -> bool:
-    """Whether most cases are there for several models. With no keys to go by, all must be."""
-    has_keys = groups_in([*others, models]) == len(actual.numbers)
-    keys = [each.key for each in _fewest(others, [models])] if has_keys else []
-    sizes = np.bincount((cases := cases_of(actual, models.key, keys)).groups)
-    count = len(models.key.labels)
-    shared = sizes[cases.groups] >= (max(2, count / 2) if has_keys else count)
-    is_varied = len(np.unique(actual.numbers[shared])) > 2
-    return is_varied and bool(shared.mean() >= (_RECURRING if has_keys else 1))
+def _share_actuals(actual: Column, models: Column, others: Sequence[Column], fewest: int) -> bool:
+    """Whether rows with the same keys mostly have one actual value, however many rows are missing.
+
+    With no keys to go by, every actual value must be there for every model.
+    """
+    rows = len(actual.numbers)
+    has_keys = groups_in([*others, models]) == rows
+    keys = [each.key for each in others] if has_keys else []
+    agreeing = _group_sizes(cases_of(actual, models.key, keys))
+    if has_keys:
+        rivals = _group_sizes(group_by(keys, rows))
+        shared = agreeing >= np.maximum(2, rivals / 2)
+        is_enough = shared.sum() >= _RECURRING * np.count_nonzero(rivals > 1)
+    else:
+        shared = agreeing >= len(models.key.labels)
+        is_enough = shared.all()
+    return bool(is_enough) and len(np.unique(actual.numbers[shared])) >= fewest
+
+
+def _group_sizes(grouping: Grouping) -> Indexes:
+    """For each row, how many rows its group has."""
+    return np.bincount(grouping.groups)[grouping.groups]

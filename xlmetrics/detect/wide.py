@@ -16,7 +16,14 @@ from xlmetrics.load.periods import are_periods, days_of_labels
 from xlmetrics.load.quantities import MAX_MODELS
 from xlmetrics.load.table import Table
 from xlmetrics.sheet.display import label
-from xlmetrics.sheet.header_words import PREDICTING, TELLING, TRUTHFUL, folded, meaning_of
+from xlmetrics.sheet.header_words import (
+    PREDICTING,
+    TELLING,
+    TRUTHFUL,
+    folded,
+    meaning_of,
+    names_models,
+)
 
 
 def are_period_headers(headers: Sequence[str]) -> Mask:
@@ -65,6 +72,19 @@ def has_several_series(columns: Sequence[Column], actual_label: str) -> bool:
     """Whether several rows are labelled as actual. Just one is a series that runs across."""
     labels = (label(each.cells.cell(row, 0)) for each in columns for row in each.filled.tolist())
     return len(list(islice(filter(actual_label.__eq__, labels), 2))) > 1
+
+
+def other_names(labels: Sequence[Column], scenarios: Column, actual_label: str) -> Column | None:
+    """A column in which a forecast's row has another name than the actual one, and no model's."""
+    said = {row: label(scenarios.cells.cell(row, 0)) for row in scenarios.filled.tolist()}
+    actual = next(row for row in said if said[row] == actual_label)
+    forecasts = [row for row in said if meaning_of(said[row]) in PREDICTING]
+    for column in (c for c in labels if c is not scenarios and not names_models(c.header)):
+        own = label(column.cells.cell(actual, 0))
+        others = {label(column.cells.cell(row, 0)) for row in forecasts} - {own, ""}
+        if own and any(meaning_of(name) not in PREDICTING for name in others):
+            return column
+    return None
 
 
 def scenario_column(table: Table) -> tuple[Column, str] | None:

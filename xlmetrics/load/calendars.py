@@ -12,6 +12,7 @@ from xlmetrics.core.precise import Floats, Indexes
 from xlmetrics.core.timeline import (
     first_month,
     is_fiscal,
+    moments_of,
     month_numbers,
     year_numbers,
 )
@@ -28,8 +29,6 @@ from xlmetrics.text.months import month_number
 from xlmetrics.text.periods import month_counts
 from xlmetrics.text.wording import shortened
 
-#: The fewest days that each has.
-_SHORTEST = {"year": 365, "quarter": 89, "month": 28}
 #: What a column counts within its year, by its rank of `time_unit`: quarters, months or weeks.
 _COUNTS = {1: "Q", 2: "M", 3: "W"}
 
@@ -147,8 +146,8 @@ def unit_of(days: Floats) -> str:
     gaps, starts = np.diff(days), _month_starts(days)
     are_ends = np.array_equal(_month_starts(days + 1), days + 1)
     if are_ends or (not np.ptp(days - starts) and (gaps.size or days[0] == starts[0])):
-        least = gaps.min() if gaps.size else _SHORTEST["month"]
-        return next(unit for unit, length in _SHORTEST.items() if least >= length)
+        months = np.gcd.reduce(np.diff(moments_of(days).astype("M8[M]").astype(np.int64)))
+        return "month" if not months or months % 3 else "quarter" if months % 12 else "year"
     return "week" if gaps.size and gaps.min() == 7 and not (gaps % 7).any() else "day"
 
 
