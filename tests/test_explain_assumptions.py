@@ -24,7 +24,7 @@ def explained(name, *arguments):
     [
         (1.0, "The 40 pairs were taken to be independent."),
         (5.0, "The 40 pairs were taken as 8 independent stretches of 5."),
-        (None, "time order"),
+        (None, "The 40 pairs were taken in the order given"),
     ],
 )
 def test_an_interval_says_how_it_took_the_pairs(block, words):
@@ -34,10 +34,13 @@ def test_an_interval_says_how_it_took_the_pairs(block, words):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ((), "were taken as one series in time order"),
+        ((), "were taken in the order given"),
         ((1.0,), "were taken to be independent."),
         ((3.0,), "independent once they are 3 or more apart."),
-        ((None, None, PRODUCTS), "The 5 series, each with its rows in time order, were taken as"),
+        (
+            (None, None, PRODUCTS),
+            "The 5 series, each with its rows in the order given, were taken as",
+        ),
     ],
 )
 def test_a_comparison_says_how_it_took_the_rows(options, words):

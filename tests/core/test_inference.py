@@ -412,7 +412,7 @@ def test_each_result_says_how_much_evidence_it_counted():
     assert interval(*sales(0), block=1).assumed == "The 40 pairs were taken to be independent."
     assert with_lead(noise(30)).assumed.startswith("The 30 rows were")
     assert with_lead(noise(30), period=np.arange(30) // 2).assumed.startswith("The 15 periods were")
-    assert "time order" not in of_panel(lasting).assumed
+    assert "order" not in of_panel(lasting).assumed
 
 
 @pytest.mark.parametrize("gaps", [[], [5, 30, 31, 50]])

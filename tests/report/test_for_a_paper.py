@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.report.conftest import drawn, opened, parts, summary, table
+from tests.report.conftest import drawn, months, opened, parts, summary, table
 from tests.report.studies import assays, flows, folds, rows_of
 
 OBSERVED, SIMULATED = "Qobs (m3/s)", "Qsim (m3/s)"
@@ -317,3 +317,20 @@ def test_a_date_in_several_columns_is_the_time_and_names_the_row(report, headers
     rows = rows_of(frame.assign(Qobs=observed, Qsim=simulated))
     assert [each["header"] for each in report.json(rows)["columns"]["time"]] == headers
     assert f"({day})" in report.says(rows)["Largest misses"]
+
+
+@pytest.mark.parametrize("labels", [{}, {"fold": np.arange(60) // 12 + 1}])
+def test_rows_with_no_time_are_never_said_to_be_in_time_order(report, labels):
+    actual, *misses = np.random.default_rng(0).normal(size=(3, 60)).round(3)
+    values = {"Truth": actual, "Ridge": actual + misses[0], "Lasso": actual + 2 * misses[1]}
+    flags = "--actual", "Truth", "--predicted", "Ridge", "--predicted", "Lasso"
+    said = report.says(table(**labels, **values), *flags)["The test"]
+    assert ("in the order given" in said, "time order" in said) == (True, False)
+    assert "in time order" in report.says(table(Month=months(60), **values), *flags)["The test"]
+
+
+def test_a_plan_with_no_time_has_no_latest_period(report):
+    rows = table(Line=["Rent", "Pay", "Fuel"], Actual=[10, 20, 70], Budget=[12, 20, 62])
+    said = report.says(rows, "--kind", "planning")
+    assert said["Accuracy"] == "The accuracy of Budget was 90.0%."
+    assert "Latest period" not in said

@@ -192,7 +192,7 @@ def _allowing_for_runs(
         score(_RESAMPLES_OF_RUNS, resamples),
         (skew_of_draws / 6, (skew_of_draws + _HIDDEN_SKEW * skew) / 6),
         margin / sqrt(inflation),
-        f"The {n:,} pairs were taken as one series in time order and, as {why}, "
+        f"The {n:,} pairs were taken in the order given and, as {why}, "
         f"counted as {round(n / inflation):,} independent pairs.",
         (
             *score(len(recurring), lambda start, stop: recurring[start:stop]).tolist(),

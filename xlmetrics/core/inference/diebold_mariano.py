@@ -109,7 +109,7 @@ def compare(
         variance, assumed = _of_many_series(deviations, series[used], clocks, period, horizon or 1)
     else:
         clocks = [np.flatnonzero(used) if period is None else period[used]]
-        variance, assumed = _of_one_series(totals_by(clocks[0], deviations), horizon)
+        variance, assumed = _of_one_series(totals_by(clocks[0], deviations), period, horizon)
         if horizon is not None:
             return Comparison(n, TTest.of(total, variance), better, assumed, None)
     # A pattern that repeats exactly has no slow waves, but one more row would move its total.
@@ -135,12 +135,15 @@ def compare(
     return Comparison(n, TTest.of(total, variance), better, assumed, published)
 
 
-def _of_one_series(periods: Totals, horizon: int | None) -> tuple[Variance, str]:
+def _of_one_series(
+    periods: Totals, period: Indexes | None, horizon: int | None
+) -> tuple[Variance, str]:
     what = f"The {len(periods.sums):,} {'rows' if periods.counts.max() == 1 else 'periods'}"
     if horizon is None:
         variance = long_run_variance(periods)
+        order = "in the order given" if period is None else "as one series in time order"
         return variance, (
-            f"{what} were taken as one series in time order and, as errors may come in runs, "
+            f"{what} were taken {order} and, as errors may come in runs, "
             f"counted as {variance.pieces} independent stretches."
         )
     apart = "" if horizon == 1 else f" once they are {horizon} or more apart"
@@ -176,7 +179,7 @@ def _of_many_series(
         long_run_variance(totals_by(times, deviations), horizon, of_rows) for times in clocks
     ]
     variance = widest(*(_two_way(time, across, of_rows) for time in over_time))
-    order = ", each with its rows in time order," if period is None else ""
+    order = ", each with its rows in the order given," if period is None else ""
     return variance, (
         f"The {count:,} series{order} were taken as a sample of such series, which may share "
         f"shocks and keep biases, and counted as {variance.pieces:,} independent pieces."

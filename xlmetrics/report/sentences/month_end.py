@@ -29,7 +29,8 @@ def month_end(study: Study) -> list[Finding]:
     told = {topic: story for topic, tell in _STORIES.items() if (story := tell(study))}
     topics = sorted((t for t in told if told[t].size > ROUNDING), key=lambda t: -told[t].size)
     stories = [Finding(topic, told[topic].text) for topic in topics]
-    return [Finding("Latest period", _accuracy(study)), *stories][:_MOST_SENTENCES]
+    first = Finding("Latest period" if study.data.time else "Accuracy", _accuracy(study))
+    return [first, *stories][:_MOST_SENTENCES]
 
 
 def _points(fraction: float) -> str:
