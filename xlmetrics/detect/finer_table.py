@@ -14,6 +14,7 @@ from xlmetrics.detect.labels import propose_labels, recurs
 from xlmetrics.detect.lists import groups_in, is_mostly_filled, label_name, lists_by_model, readable
 from xlmetrics.detect.match_keys import key_candidates
 from xlmetrics.detect.meanings import meaning
+from xlmetrics.detect.partial_periods import settle_partial_dates, without_partial_dates
 from xlmetrics.detect.proposal import Answer, Proposal
 from xlmetrics.load.calendars import calendar_of, distinct_days, unit_of
 from xlmetrics.load.join import key_columns
@@ -35,13 +36,15 @@ def propose_period(proposal: Proposal) -> None:
     lists = lists_by_model(proposal)[0]
     if len(lists) > 1 and proposal.settings.on:
         _compare(proposal, lists)
-    if period_of(proposal.settings) and len(lists) == 1 and proposal.given.series is None:
+    if not period_of(proposal.settings):
+        return
+    if len(lists) == 1 and proposal.given.series is None:
         _ask_about_rare_labels(proposal, lists[0])
-    if period_of(proposal.settings):
-        # Dates told the lines apart, but their sums need more labels, and have lost some.
-        series = proposal.given.series if len(lists) > 1 else proposal.settings.series
-        settings = proposal.settings = replace(_with_labels_open(proposal), series=series)
-        propose_labels(proposal, [in_periods(own, settings)[0] for own in lists_by_model(proposal)])
+    settle_partial_dates(proposal, lists)
+    # Dates told the lines apart, but their sums need more labels, and have lost some.
+    series = proposal.given.series if len(lists) > 1 else proposal.settings.series
+    settings = proposal.settings = replace(_with_labels_open(proposal), series=series)
+    propose_labels(proposal, [in_periods(own, settings)[0] for own in lists_by_model(proposal)])
 
 
 def _ask_about_rare_labels(proposal: Proposal, listing: Listing) -> None:
@@ -130,8 +133,10 @@ def _has_repeats(listing: Listing, lists: Sequence[Listing], settings: Settings)
 
 def _add_up(proposal: Proposal, unit: str, why: str, *, may_match: bool) -> None:
     """Stock levels and temperatures are not added up, and their sums would be far too large."""
+    trial = replace(_with_labels_open(proposal), period=unit)
+    trial = without_partial_dates(trial, lists_by_model(proposal)[0])
     ratios = []
-    for part in load(proposal.sources, replace(_with_labels_open(proposal), period=unit)).parts:
+    for part in load(proposal.sources, trial).parts:
         rows = part.with_gaps.scored(model := part.with_gaps.models[0])
         periods = part.periods[rows] if part.data.time else np.zeros(rows.sum(), np.intp)
         ours, theirs = (

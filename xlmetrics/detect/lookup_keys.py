@@ -2,15 +2,18 @@
 
 from xlmetrics.core.errors import UserError
 from xlmetrics.detect.lists import groups_in, lists_in, readable
-from xlmetrics.detect.match_keys import KeyPair, alike_labels, key_candidates
+from xlmetrics.detect.match_keys import KeyPair, alike_labels, count_shared_labels, key_candidates
 from xlmetrics.detect.meanings import holds_periods, is_label, is_whole, meaning
 from xlmetrics.detect.proposal import Proposal
 from xlmetrics.load.column import Column
 from xlmetrics.load.listing import Listing
-from xlmetrics.load.lookups import lookup_table, matched_labels
+from xlmetrics.load.lookups import lookup_table
 from xlmetrics.load.table import Table
 from xlmetrics.sheet.header_words import Meaning, folded, names_price
 from xlmetrics.text.wording import listed
+
+#: A column is no part of the key if the others tell this share of the rows apart without it.
+_NEARLY_ALL = 0.9
 
 
 def propose_lookup_keys(proposal: Proposal) -> None:
@@ -42,7 +45,7 @@ def _shared(listing: Listing, table: Table) -> list[KeyPair]:
     theirs = readable(c for c in table.columns if c.header and _may_be_key(c))
     for by_periods in (False, True):
         pairs = alike_labels(ours, theirs, by_periods=by_periods)
-        if pairs := [pair for pair in pairs if _overlap(*pair)]:
+        if pairs := [pair for pair in pairs if count_shared_labels(*pair)]:
             return pairs
     return []
 
@@ -50,10 +53,6 @@ def _shared(listing: Listing, table: Table) -> list[KeyPair]:
 def _may_be_key(column: Column) -> bool:
     is_code = meaning(column) is Meaning.UNKNOWN and is_whole(column)
     return is_label(column) or (is_code and not names_price(column.header))
-
-
-def _overlap(ours: Column, theirs: Column) -> bool:
-    return len(matched_labels(ours, theirs).labels) < groups_in([ours]) + groups_in([theirs])
 
 
 def _fewest(pairs: list[KeyPair]) -> list[Column]:
@@ -68,7 +67,3 @@ def _fewest(pairs: list[KeyPair]) -> list[Column]:
         if others and groups_in(others) >= _NEARLY_ALL * groups_in(kept):
             kept = others
     return kept
-
-
-#: A column is no part of the key if the others tell this share of the rows apart without it.
-_NEARLY_ALL = 0.9

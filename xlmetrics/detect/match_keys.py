@@ -11,7 +11,7 @@ from xlmetrics.core.transforms.matching import joined
 from xlmetrics.detect.lists import are_unique, label_name, lists_in, whole_time
 from xlmetrics.detect.meanings import counts_rows, holds_periods, is_label, is_whole, meaning
 from xlmetrics.detect.proposal import Answer, Proposal
-from xlmetrics.load.calendars import as_dates, year_start
+from xlmetrics.load.calendars import as_dates, on_one_calendar, year_start
 from xlmetrics.load.column import Column, Content
 from xlmetrics.load.listing import Listing
 from xlmetrics.settings import Settings
@@ -150,8 +150,14 @@ def _share_labels(first: Column, second: Column) -> bool:
         counts = [len(column.key.labels) for column in (first, second)]
         if max(counts) > max(_MANY, _LOPSIDED * min(counts)):
             return False
-        return sum(counts) - len(joined(first.key, second.key).labels) > min(counts) / 2
+        return count_shared_labels(first, second) > min(counts) / 2
     return False
+
+
+def count_shared_labels(first: Column, second: Column) -> int:
+    """Of those that a match takes for the same."""
+    keys = on_one_calendar([column.key.take(np.zeros(0, np.intp)) for column in (first, second)])
+    return sum(len(key.labels) for key in keys) - len(joined(*keys).labels)
 
 
 def _are_both_dates(first: Column, second: Column) -> bool:

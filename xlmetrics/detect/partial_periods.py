@@ -14,7 +14,7 @@ from xlmetrics.load.calendars import as_dates, calendar_of, distinct_days, unit_
 from xlmetrics.load.listing import Listing
 from xlmetrics.load.part import Part
 from xlmetrics.load.periods import period_name, within
-from xlmetrics.load.sums import dates_in, period_of, time_in
+from xlmetrics.load.sums import dates_in, time_in
 from xlmetrics.settings import Settings
 from xlmetrics.settings.typed import changed
 from xlmetrics.sheet.display import date_label
@@ -35,14 +35,28 @@ class _Cut(NamedTuple):
     value: str
 
 
-def settle_partial_periods(proposal: Proposal) -> None:
-    settings = proposal.settings
-    if settings.partial == "score" or not settings.time:
-        return
-    lists = lists_by_model(proposal)[0]
-    cuts = list(_by_dates(lists, settings)) if period_of(settings) and len(lists) > 1 else []
-    if not cuts and len(lists) > 1 and proposal.given.through is None:
-        cuts = list(_by_size(proposal.loaded().parts[0]))
+def settle_partial_dates(proposal: Proposal, lists: Sequence[Listing]) -> None:
+    """For lists that are added up, whose own dates show where they begin and end."""
+    if _may_cut(proposal.settings, lists):
+        _settle(proposal, list(_by_dates(lists, proposal.settings)))
+
+
+def without_partial_dates(settings: Settings, lists: Sequence[Listing]) -> Settings:
+    cuts = _by_dates(lists, settings) if _may_cut(settings, lists) else ()
+    return changed(settings, {cut.setting: cut.value for cut in cuts})
+
+
+def settle_small_last_period(proposal: Proposal) -> None:
+    is_settled = "partial" in proposal.evidence or proposal.given.through is not None
+    if not is_settled and _may_cut(proposal.settings, lists_by_model(proposal)[0]):
+        _settle(proposal, list(_by_size(proposal.loaded().parts[0])))
+
+
+def _may_cut(settings: Settings, lists: Sequence[Listing]) -> bool:
+    return settings.partial != "score" and bool(settings.time) and len(lists) > 1
+
+
+def _settle(proposal: Proposal, cuts: Sequence[_Cut]) -> None:
     if cuts and proposal.is_open("partial"):
         which = "them" if len(cuts) > 1 else "it"
         proposal.ask(

@@ -14,7 +14,7 @@ from xlmetrics.detect.labels import propose_fill_down, propose_labels
 from xlmetrics.detect.lookup_keys import propose_lookup_keys
 from xlmetrics.detect.match_keys import propose_keys
 from xlmetrics.detect.missing_rows import ask_about_missing_rows
-from xlmetrics.detect.partial_periods import settle_partial_periods
+from xlmetrics.detect.partial_periods import settle_small_last_period
 from xlmetrics.detect.placeholders import propose_gaps
 from xlmetrics.detect.proposal import Answer, Proposal
 from xlmetrics.detect.rival_dates import ask_which_date
@@ -43,7 +43,7 @@ _STEPS = (
     propose_period,
     propose_kind,
     propose_gaps,
-    settle_partial_periods,
+    settle_small_last_period,
     ask_about_missing_rows,
     ask_about_price,
 )

@@ -90,7 +90,10 @@ class Column:
     @cached_property
     def key(self) -> Key:
         """Its cells as labels. An error among them raises its `FormulaError`."""
-        return self.joined_key or _tidied(key_of(self.name, self.cells, dated=self.is_date))
+        if self.joined_key:
+            return self.joined_key
+        key = key_of(self.name, self.cells, dated=self.is_date)
+        return _tidied(key) if self.cells.codes.any() else key
 
     def at(self, rows: Indexes) -> Floats:
         """The numbers in these rows, which may lie beyond its last."""
