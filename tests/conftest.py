@@ -30,9 +30,8 @@ def as_if_long(monkeypatch):
         "core.batches._LONG": 7,
         "core.batches._SHORT": 0,
         "core.hashing._FIRST_BITS": 2,
-        "files.dense.BATCH": 1,
-        "files.dense._FEWEST_ROWS": 3,
         "files.package._BLOCK": 100,
+        "files.store._BATCH": 3,
         "sheet.spans._BATCH": 5,
     }.items():
         monkeypatch.setattr(f"xlmetrics.{name}", value)

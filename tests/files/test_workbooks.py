@@ -1,7 +1,7 @@
 """Reading the cells of xlsx, xlsb, xls and ods files."""
 
 import re
-from datetime import datetime
+from datetime import date, datetime
 
 import openpyxl
 import pytest
@@ -9,6 +9,7 @@ import xlsxwriter
 
 from tests.files import making
 from tests.files.making import cells_of, typed
+from xlmetrics.cli import main
 from xlmetrics.core.errors import UserError
 from xlmetrics.files.book import open_book
 from xlmetrics.sheet.cells import DIV0, NA, CellError
@@ -53,12 +54,20 @@ def test_each_format_gives_the_same_cells(path, extension):
 @pytest.mark.parametrize("extension", ["xlsx", "xls", "ods"])
 def test_each_format_tells_times_from_dates_and_other_numbers(path, extension):
     cells = [(0.25, "h:mm"), (0.25, "[h]:mm:ss"), (0.25, "0.00"), (45000.25, "yyyy-mm-dd hh:mm")]
+    cells += [(1.5, "[h]:mm:ss"), ("12", "h:mm")]
     with xlsxwriter.Workbook(path) as workbook:
         sheet = workbook.add_worksheet()
         for row, (value, shown_as) in enumerate(cells):
             sheet.write(row, 0, value, workbook.add_format({"num_format": shown_as}))
     sheet = open_book(making.saved_by_libreoffice(path, extension)).sheet()
-    assert [sheet.is_time(row, 1) for row in range(1, 5)] == [True, True, False, False]
+    assert [row for row in range(1, 8) if sheet.is_time(row, 1)] == [1, 2, 5]
+    assert [row for row in range(1, 8) if sheet.is_date(row, 1)] == [4]
+
+
+def test_a_report_scores_numbers_that_are_stored_as_text(path, capsys):
+    making.xlsx(path, [["Actual", "Forecast"], ["10", "13"], ["20", "23"], ["30", "27"]])
+    assert main(["report", str(path)]) == 0
+    assert "RMSE" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("date1904", [False, True])
@@ -97,6 +106,13 @@ def test_a_date_stored_as_text_by_a_strict_workbook_is_its_number(path):
     workbook.active.append([datetime(2023, 3, 15, 12)])
     workbook.save(path)
     assert cells_of(open_book(path).sheet()) == [[45000.5]]
+
+
+def test_a_day_stored_as_text_by_a_strict_workbook_is_a_date(path):
+    workbook = openpyxl.Workbook(iso_dates=True)
+    workbook.active.append([date(2023, 3, 15)])
+    workbook.save(path)
+    assert open_book(path).sheet().is_date(1, 1)
 
 
 @pytest.mark.parametrize(

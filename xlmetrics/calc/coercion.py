@@ -53,7 +53,7 @@ class Locale:
         english, local = read_number(text, _ENGLISH), read_number(text, self.sheet.separators)
         if english == local:
             return english
-        in_file = text in self.sheet.store.labels
+        in_file = self.sheet.store.has_text(text)
         if local is None and not in_file:
             return english
         if local is not None and (in_file or (english is None and self.sheet.separators)):

@@ -22,7 +22,7 @@ from xlmetrics.calc.operands import (
 )
 from xlmetrics.core.errors import UserError
 from xlmetrics.files.book import Book
-from xlmetrics.files.store import RangeTooLarge
+from xlmetrics.files.sheet import RangeTooLarge
 from xlmetrics.sheet import catalogue
 from xlmetrics.sheet.cells import Cell, CellError, FormulaError
 from xlmetrics.sheet.grid import SEVERAL_AREAS, TOO_MANY_CELLS, Grid

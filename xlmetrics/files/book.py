@@ -44,8 +44,7 @@ class Book:
                 sheet,
                 separators=sheet.separators or self._separators,
                 # These read more of the file, and so can find more damage.
-                is_date=reading(self.path)(sheet.is_date),
-                is_time=reading(self.path)(sheet.is_time),
+                shown_as=reading(self.path)(sheet.shown_as),
                 spill=reading(self.path)(sheet.spill),
                 formula=reading(self.path)(sheet.formula),
                 read_structure=reading(self.path)(sheet.read_structure),

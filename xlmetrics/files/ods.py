@@ -2,21 +2,27 @@
 
 import io
 import re
-from datetime import datetime
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from typing import Any
 
 from xlmetrics.core.errors import UserError
 from xlmetrics.files import calamine, limits
 from xlmetrics.files.contents import Contents
 from xlmetrics.files.package import Package
 from xlmetrics.files.sheet import Sheet
-from xlmetrics.sheet.cells import Cell
-from xlmetrics.text.dates import EPOCH_1900, EPOCH_1904, days
+from xlmetrics.text.dates import EPOCH_1900, EPOCH_1904
 
 _NULL_DATE = re.compile(rb'<table:null-date[^>]*date-value="([\d-]{10})')
 _UNSAVED = re.compile(rb"<table:table-cell(?![^>]*value-type=)[^>]*table:formula=[^>]*/>")
 _ROWS_REPEATED = re.compile(rb'number-rows-repeated="(\d+)"')
 _CELLS_REPEATED = re.compile(rb'table-cell [^>]*?number-columns-repeated="(\d+)"')
 _DURATION = re.compile(r"(-?)PT(\d+)H(\d+)M(\d+(?:\.\d+)?)S")
+
+
+class _Cells(calamine.Cells):
+    def rows(self) -> Iterator[list[Any]]:
+        return (list(map(_with_duration, row)) for row in super().rows())
 
 
 def read(package: Package) -> Contents:
@@ -32,15 +38,8 @@ def read(package: Package) -> Contents:
     workbook = calamine.load(io.BytesIO(package.content))
 
     def sheet(name: str) -> Sheet:
-        cells = calamine.Cells(workbook, name)
-        store = cells.sparse(epoch)
-        store = store.relabelled(list(map(_days, store.labels)))
-
-        def is_time(row: int, column: int) -> bool:
-            is_long = _DURATION.fullmatch(str(cells.value(row, column)))
-            return bool(is_long) or cells.is_time(row, column)
-
-        return Sheet(name, store, cells.is_date, is_time=is_time)
+        cells = _Cells(workbook, name)
+        return Sheet(name, cells.store(epoch), cells.shown_as)
 
     return Contents(calamine.worksheets(workbook), sheet, date1904=epoch == EPOCH_1904)
 
@@ -65,9 +64,9 @@ def _repeats(pattern: re.Pattern[bytes], xml: bytes) -> int:
     return sum(int(count) - 1 for count in pattern.findall(xml))
 
 
-def _days(cell: Cell) -> Cell:
+def _with_duration(value: object) -> object:
     """calamine leaves a duration as text if it is negative, or a day or more."""
-    if not (isinstance(cell, str) and (duration := _DURATION.fullmatch(cell))):
-        return cell
-    sign, *units = duration.groups()
-    return days(*map(float, units)) * (-1 if sign else 1)
+    if not (isinstance(value, str) and (duration := _DURATION.fullmatch(value))):
+        return value
+    hours, minutes, seconds = map(float, duration.groups()[1:])
+    return timedelta(hours=hours, minutes=minutes, seconds=seconds) * (-1 if duration[1] else 1)

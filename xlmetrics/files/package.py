@@ -100,17 +100,6 @@ class Package:
                     new.writestr(about, self.read(part), ZIP_DEFLATED, 1)
         return file.getvalue()
 
-    def cut_down(self, parts: Collection[str], adding: Mapping[str, bytes]) -> io.BytesIO:
-        """A small copy in memory, which has only these parts."""
-        copy = io.BytesIO()
-        with ZipFile(copy, "w") as archive:
-            for part in filter(self.__contains__, parts):
-                archive.writestr(self._entries[part].filename, self.read(part))
-            for part, content in adding.items():
-                archive.writestr(part, content)
-        copy.seek(0)
-        return copy
-
     def altered(self, *, without: Collection[str], replacing: Mapping[str, bytes]) -> io.BytesIO:
         """A copy in memory. Only the index is rewritten, so nothing is packed again."""
         copy = io.BytesIO(self.content)

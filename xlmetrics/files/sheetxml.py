@@ -6,10 +6,7 @@ patterns. They rely on the spelling that Excel uses, which `as_excel_writes` ens
 
 import re
 from array import array
-from collections.abc import Iterator
-
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Iterator, Sequence
 
 from xlmetrics.files.area import Area, column_number
 from xlmetrics.sheet.cells import column_letters
@@ -55,14 +52,14 @@ def as_excel_writes(xml: bytes) -> bytes:
     return re.sub(rb"<(row|c|f)(\s[^>]*?|)(/?)>", rewrite, unprefixed)
 
 
-def as_one_row(xml: bytes) -> tuple[bytes, NDArray[np.int32], NDArray[np.int32]]:
+def as_one_row(xml: bytes) -> tuple[bytes, Sequence[int], Sequence[int]]:
     """A sheet with the cells side by side, and the row and the column that each came from."""
     cells, rows, columns = bytearray(), array("i"), array("i")
     for cell in _CELL.finditer(xml):
         rows.append(int(cell["row"]))
         columns.append(column_number(cell["column"].decode()))
         cells += b"<c" + cell["rest"]
-    return sheet_of(bytes(cells)), np.array(rows, np.int32), np.array(columns, np.int32)
+    return sheet_of(bytes(cells)), rows, columns
 
 
 def sheet_of(cells: bytes) -> bytes:
@@ -78,8 +75,12 @@ def cell_at(xml: bytes, row: int, column: int) -> bytes:
 
 
 def of_same_style(cell: bytes) -> bytes:
-    """A cell that is shown as this one is, and is the same for all its like."""
-    return re.sub(rb"(?s)>.*<v>[-+.\deE]+</v>", b"><v>100</v>", cell, count=1)
+    """A cell that is shown as this one is, and is the same for all its like.
+
+    With a date's format, a number below 1 is a time of day.
+    """
+    found = re.search(rb"(?s)>.*<v>([-+]?[\d.]+(?:[eE][-+]?\d+)?)</v>", cell)
+    return cell.replace(found[0], b"><v>%d</v>" % (100 * (float(found[1]) >= 1))) if found else cell
 
 
 def array_area(cell: bytes) -> Area | None:

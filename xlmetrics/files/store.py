@@ -1,52 +1,66 @@
-"""The cells of one sheet. Only those with a value are kept, so a stray far cell costs nothing."""
+"""The cells of one sheet, column by column. Rows and columns are counted from 1."""
 
 from array import array
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import chain
-from math import nan
-from typing import Any, ClassVar, NamedTuple, Protocol, Self, cast
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from xlmetrics.core.errors import UserError
-from xlmetrics.core.keys import codes_of, numbering
-from xlmetrics.files import limits
-from xlmetrics.files.area import Area
+from xlmetrics.core.keys import codes_of, numbering, take
+from xlmetrics.core.precise import Floats, Indexes
 from xlmetrics.sheet.cells import Cell, Label
-from xlmetrics.sheet.grid import MAX_CELLS, Grid
+from xlmetrics.sheet.grid import Grid
 
-#: About how many cells are Python objects at one time.
-BATCH = 1 << 16
+#: How many rows are Python objects at one time.
+_BATCH = 1024
+
+Labels = tuple[Label | None, ...]
+#: Makes cells of a reader's values, which may be of its own types.
+Cleaner = Callable[[Sequence[Any]], Sequence[Cell]]
 
 
-class RangeTooLarge(UserError):
-    """The used part of a range is more than a `Grid` may hold."""
+class Column(NamedTuple):
+    """The first three fields are as in a `Grid`, but flat."""
 
-
-class Block(NamedTuple):
-    """Some cells, as in a `Grid`."""
-
-    numbers: NDArray[np.float64]
+    numbers: Floats
     codes: NDArray[np.int32]
-    labels: tuple[Label | None, ...]
+    labels: Labels
+    #: Where the sheet is mostly gaps, each cell's row, rising. Otherwise they start in row 1.
+    rows: Indexes | None = None
 
-    @classmethod
-    def empty(cls, rows: int, columns: int) -> Self:
-        """Room for this many cells, if it is within the limit."""
-        if rows * columns > MAX_CELLS:
-            raise RangeTooLarge
-        return cls(np.full((rows, columns), np.nan), np.zeros((rows, columns), np.int32), (None,))
+    def take(self, which: Indexes | slice) -> Self:
+        return self._replace(numbers=take(self.numbers, which), codes=take(self.codes, which))
 
-    def with_own_labels(self) -> "Block":
+    @property
+    def bottom(self) -> int:
+        """The last row that holds something, or 0."""
+        count = Grid(self.numbers[:, None], self.codes[:, None], self.labels, (0, 0)).used()[0]
+        return count if self.rows is None or not count else int(self.rows[count - 1])
+
+    def stretch(self, top: int, bottom: int) -> "Column":
+        """These rows, up to the last that holds something."""
+        if self.rows is None:
+            part = self.take(slice(top - 1, bottom))
+        else:
+            inside = slice(*self.rows.searchsorted([top, bottom + 1]))
+            down = self.rows[inside] - top
+            height = down.max(initial=-1) + 1
+            part = Column(np.full(height, np.nan), np.zeros(height, np.int32), self.labels)
+            part.numbers[down], part.codes[down] = self.numbers[inside], self.codes[inside]
+        return part.take(slice(part.bottom))._with_own_labels()
+
+    def _with_own_labels(self) -> "Column":
         """Without the labels that no cell has, for the functions interpret all that they get."""
         present = np.zeros(len(self.labels), np.bool_)
         present[0] = present[self.codes] = True
         if present.all():
             return self
         labels = tuple(map(self.labels.__getitem__, np.flatnonzero(present).tolist()))
-        return Block(self.numbers, (np.cumsum(present, dtype=np.int32) - 1)[self.codes], labels)
+        return Column(self.numbers, (np.cumsum(present, dtype=np.int32) - 1)[self.codes], labels)
 
 
 class Note(NamedTuple):
@@ -57,137 +71,97 @@ class Note(NamedTuple):
     unsettled: bool = False
 
 
-class Cells(Protocol):
-    """What a `Sheet` asks of its cells. See there for the meanings."""
-
-    #: Whether a single column is at hand, and a wider range must be copied together.
-    by_column: ClassVar[bool]
-
-    @property
-    def columns(self) -> NDArray[np.int32]:
-        """The numbers of the columns that hold something, in any order and perhaps repeated."""
-
-    @property
-    def labels(self) -> Collection[Label | None]:
-        """At least those of every range that has been read."""
-
-    @property
-    def extent(self) -> tuple[int, int]: ...
-
-    def block(self, area: Area) -> Block: ...
-
-    def quantities(self, area: Area) -> Block: ...
-
-    def notes(self, columns: Collection[int] | None) -> list[Note]: ...
-
-
-class Encoder:
-    """Turns a reader's values into numbers and codes, with one list of labels for the sheet."""
-
-    def __init__(self, clean: Callable[[Sequence[Any]], Sequence[Cell]] = list) -> None:
-        """`clean` makes cells of values that are of several types, or of the reader's own."""
-        self._clean = clean
-        self._code_of = numbering(cast(Label | None, None))
-
-    @property
-    def labels(self) -> tuple[Label | None, ...]:
-        return tuple(self._code_of)
-
-    def encode(self, values: Sequence[Any]) -> tuple[NDArray[np.float64], NDArray[np.int32]]:
-        types = set(map(type, values))
-        if types <= {str, type(None)}:
-            return np.full(len(values), np.nan), codes_of(values, self._code_of)
-        if types == {float}:
-            numbers, codes = np.frombuffer(array("d", values)), np.zeros(len(values), np.int32)
-            empty = 0
-        else:
-            cells = self._clean(values)
-            grid, empty = Grid.of([cells]), cells.count(None)
-            numbers, codes = grid.numbers[0], codes_of(grid.labels, self._code_of)[grid.codes[0]]
-        if np.count_nonzero(~np.isfinite(numbers) & (codes == 0)) > empty:
-            raise UserError("it is damaged: a cell holds NaN or infinity.")
-        return numbers, codes
-
-
-@dataclass(frozen=True, eq=False)
 class Store:
-    """Cells in order of row, counted from 1. The last three fields are as in a `Grid`."""
+    """A workbook's cells. It says which are numbers, so unlike in a csv file nothing is assumed."""
 
-    by_column: ClassVar[bool] = False
+    def __init__(self, columns: Mapping[int, Column]) -> None:
+        self._columns = columns
+        bottoms = {number: column.bottom for number, column in columns.items()}
+        #: The numbers of the columns that hold something, rising.
+        self.filled = sorted(filter(bottoms.get, bottoms))
+        #: The last row that holds something.
+        self.bottom = max(bottoms.values(), default=0)
 
-    rows: NDArray[np.int32]
-    columns: NDArray[np.int32]
-    numbers: NDArray[np.float64]
-    codes: NDArray[np.int32]
-    labels: tuple[Label | None, ...]
+    def cells(self, number: int) -> Column:
+        return self._columns[number]
 
-    @classmethod
-    def of(
-        cls,
-        rows: Iterable[Sequence[Any]],
-        *,
-        left: int = 1,
-        encoder: Encoder | None = None,
-    ) -> Self:
-        """Gather rows, of any lengths, from row 1 down."""
-        nothing = np.empty(0, np.int32)
-        parts: list[tuple[NDArray[Any], ...]] = [(nothing, nothing, np.empty(0), nothing)]
-        encoder, top, count = encoder or Encoder(), 1, 0
-        for batch in _batches(rows):
-            numbers, codes = encoder.encode(list(chain.from_iterable(batch)))
-            filled = np.flatnonzero((codes != 0) | np.isfinite(numbers))
-            count += filled.size
-            limits.check(count, limits.MAX_SHEET_CELLS, "cells on one sheet")
-            lengths = np.fromiter(map(len, batch), np.int32, len(batch))
-            down = np.repeat(np.arange(len(batch), dtype=np.int32), lengths)[filled]
-            across = (filled - (np.cumsum(lengths) - lengths)[down]).astype(np.int32)
-            parts.append((down + top, across + left, numbers[filled], codes[filled]))
-            top += len(batch)
-        down, across, numbers, codes = map(np.concatenate, zip(*parts, strict=True))
-        return cls(down, across, numbers, codes, encoder.labels)
+    def quantities(self, number: int) -> Column:
+        """With every number as a number, even if it is a key."""
+        return self.cells(number)
 
-    @property
-    def extent(self) -> tuple[int, int]:
-        """The last row and column that hold something."""
-        return int(self.rows.max(initial=0)), int(self.columns.max(initial=0))
-
-    def block(self, area: Area) -> Block:
-        """A rectangle, up to its last value."""
-        first, last = self.rows.searchsorted(np.array([area.top, area.bottom + 1], np.int32))
-        band = self.columns[first:last]
-        inside = first + np.flatnonzero((band >= area.left) & (band <= area.right))
-        down, across = self.rows[inside] - area.top, self.columns[inside] - area.left
-        block = Block.empty(int(down.max(initial=-1)) + 1, int(across.max(initial=-1)) + 1)
-        block.numbers[down, across] = self.numbers[inside]
-        block.codes[down, across] = self.codes[inside]
-        return block._replace(labels=self.labels).with_own_labels()
-
-    # A workbook says which cells are numbers, so nothing is assumed.
-    quantities = block
-
-    def notes(self, columns: Collection[int] | None) -> list[Note]:
+    def notes(self, numbers: Collection[int] | None) -> list[Note]:
+        """What was assumed in reading these columns, or all that have been read."""
         return []
 
-    def relabelled(self, cells: Sequence[Cell]) -> Self:
-        """The same sheet with each label replaced by the cell at its index. None may be empty."""
-        new = Grid.of([cells])
-        numbers = np.where(self.codes == 0, self.numbers, new.numbers[0, self.codes])
-        return replace(self, numbers=numbers, codes=new.codes[0, self.codes], labels=new.labels)
-
-    def number_at(self, row: int, column: int) -> float:
-        """NaN for a cell that holds anything else."""
-        first, last = self.rows.searchsorted(np.array([row, row + 1], np.int32))
-        found = np.flatnonzero(self.columns[first:last] == column)
-        return float(self.numbers[first + found[0]]) if found.size else nan
+    def has_text(self, text: str) -> bool:
+        """Whether a cell that has been read holds it."""
+        return any(text in column.labels for column in self._columns.values())
 
 
-def _batches(rows: Iterable[Sequence[Any]]) -> Iterator[list[Sequence[Any]]]:
-    batch: list[Sequence[Any]] = []
-    size = 0
-    for row in rows:
-        batch.append(row)
-        size += len(row) or 1
-        if size >= BATCH:
-            yield batch
-            batch, size = [], 0
-    yield batch
+def columns_of(
+    rows: Iterator[Sequence[Any]], height: int, numbers: range, clean: Cleaner
+) -> dict[int, Column]:
+    """From so many rows, which start in row 1, and have a value for each of these columns."""
+    shape = len(numbers), height
+    values, codes = np.empty(shape), np.empty(shape, np.int32)
+    labels = [_new_labels() for _ in numbers]
+    for top in range(0, height, _BATCH):
+        for at, batch in enumerate(zip(*islice(rows, _BATCH), strict=True)):
+            place = at, slice(top, top + _BATCH)
+            values[place], codes[place] = _encoded(batch, labels[at], clean)
+    return {n: Column(values[at], codes[at], tuple(labels[at])) for at, n in enumerate(numbers)}
+
+
+def scattered(cells: Iterable[tuple[int, int, Any]], clean: Cleaner = list) -> dict[int, Column]:
+    """From each cell's row, column and value. The gaps cost nothing."""
+    found: dict[int, dict[int, Any]] = defaultdict(dict)
+    for row, number, value in cells:
+        found[number][row] = value
+    columns = {}
+    for number, values in found.items():
+        rows = sorted(values)
+        column = column_of([values[row] for row in rows], clean)
+        columns[number] = column._replace(rows=np.array(rows, np.intp))
+    return columns
+
+
+def column_of(values: Sequence[Any], clean: Cleaner = list) -> Column:
+    code_of = _new_labels()
+    return Column(*_encoded(values, code_of, clean), tuple(code_of))
+
+
+def side_by_side(parts: Mapping[int, Column]) -> tuple[Floats, NDArray[np.int32], Labels]:
+    """A grid's numbers, codes and labels, from columns by their places, counted from 0."""
+    if list(parts) == [0]:  # As a view, which costs no memory.
+        return parts[0].numbers[:, None], parts[0].codes[:, None], parts[0].labels
+    height = max((part.codes.size for part in parts.values()), default=0)
+    shape = height, max(parts, default=-1) + 1
+    numbers, codes = np.full(shape, np.nan, order="F"), np.zeros(shape, np.int32, order="F")
+    code_of = _new_labels()
+    for place, part in parts.items():
+        numbers[: part.codes.size, place] = part.numbers
+        codes[: part.codes.size, place] = codes_of(part.labels, code_of).take(part.codes)
+    return numbers, codes, tuple(code_of)
+
+
+def _new_labels() -> dict[Label | None, int]:
+    return numbering(cast(Label | None, None))
+
+
+def _encoded(
+    values: Sequence[Any], code_of: Mapping[Label | None, int], clean: Cleaner
+) -> tuple[Floats, NDArray[np.int32]]:
+    """A column's values are mostly of one type, and then need no sorting out."""
+    types = set(map(type, values))
+    if types <= {str, type(None)}:
+        return np.full(len(values), np.nan), codes_of(values, code_of)
+    if types == {float}:
+        numbers, codes = np.frombuffer(array("d", values)), np.zeros(len(values), np.int32)
+        empty = 0
+    else:
+        cells = clean(values)
+        grid, empty = Grid.of([cells]), cells.count(None)
+        numbers, codes = grid.numbers[0], codes_of(grid.labels, code_of)[grid.codes[0]]
+    if np.count_nonzero(~np.isfinite(numbers) & (codes == 0)) > empty:
+        raise UserError("it is damaged: a cell holds NaN or infinity.")
+    return numbers, codes

@@ -1,16 +1,20 @@
 """Reads Excel 97-2003 files, with xlrd, which unlike calamine leaves a date its number."""
 
 import io
+import re
 from functools import cache, partial
 
 import xlrd
 
 from xlmetrics.files.area import Area
 from xlmetrics.files.contents import Contents
-from xlmetrics.files.sheet import Sheet
-from xlmetrics.files.store import Store
+from xlmetrics.files.sheet import Sheet, Shown
+from xlmetrics.files.store import Store, scattered
 from xlmetrics.files.structure import Structure
 from xlmetrics.sheet.cells import VALUE, Cell, CellError
+
+#: The part of a format that makes it a duration, as in [h]:mm.
+_ELAPSED = re.compile(r"\[(h+|m+|s+)\]", re.IGNORECASE)
 
 
 def read(content: bytes) -> Contents:
@@ -21,19 +25,25 @@ def read(content: bytes) -> Contents:
     book = load()
     formatted = cache(partial(load, formatting_info=True, on_demand=True))
 
+    def shown_as(name: str, row: int, column: int) -> Shown:
+        cell = book.sheet_by_name(name).cell(row - 1, column - 1)
+        if cell.ctype != xlrd.XL_CELL_DATE:
+            return Shown.NUMBER
+        style = formatted().sheet_by_name(name).cell_xf_index(row - 1, column - 1)
+        code = formatted().format_map[formatted().xf_list[style].format_key].format_str
+        return Shown.TIME if cell.value < 1 or _ELAPSED.search(code or "") else Shown.DATE
+
     def sheet(name: str) -> Sheet:
-        source = book.sheet_by_name(name)
-        store = Store.of(list(map(_cell, row)) for row in source.get_rows())
-
-        def is_styled(row: int, column: int) -> bool:
-            return bool(source.cell_type(row - 1, column - 1) == xlrd.XL_CELL_DATE)
-
+        cells = (
+            (row, column, _cell(cell))
+            for row, line in enumerate(book.sheet_by_name(name).get_rows(), 1)
+            for column, cell in enumerate(line, 1)
+        )
         return Sheet(
             name,
-            store,
-            lambda row, column: store.number_at(row, column) >= 1 and is_styled(row, column),
+            Store(scattered(cells)),
+            partial(shown_as, name),
             read_structure=lambda: _structure(formatted().sheet_by_name(name)),
-            is_time=lambda row, column: store.number_at(row, column) < 1 and is_styled(row, column),
         )
 
     visible = {each.name: not each.visibility for each in book.sheets()}

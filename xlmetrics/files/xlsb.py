@@ -31,13 +31,11 @@ def read(package: Package, part: str) -> Contents:
 
     def sheet(name: str) -> Sheet:
         _check_span(package.read(package.links(part)[link_of[name]].part))
-        store = calamine.Cells(workbook, name).sparse()
         return Sheet(
             name,
-            store,
-            lambda row, column: styled(name).is_date(row, column),
+            calamine.Cells(workbook, name).store(),
+            lambda row, column: styled(name).shown_as(row, column),
             read_structure=partial(structure, name),
-            is_time=lambda row, column: styled(name).is_time(row, column),
         )
 
     def structure(name: str) -> Structure:

@@ -4,20 +4,16 @@ calamine turns a number that is shown as a date into a `datetime`, rounded to th
 with no 29 February 1900. Given the file without its styles, it returns the number itself.
 """
 
-from dataclasses import replace
-from datetime import date, datetime, timedelta
+from datetime import datetime
 from functools import cache, partial
-
-import numpy as np
 
 from xlmetrics.files import calamine, cellformulas, limits, sheetxml
 from xlmetrics.files.contents import Contents
-from xlmetrics.files.dense import DenseStore
 from xlmetrics.files.ooxml import Workbook
-from xlmetrics.files.package import CONTENT_TYPES, Package, relationships_of
-from xlmetrics.files.sheet import Sheet
+from xlmetrics.files.package import Package
+from xlmetrics.files.sheet import Sheet, Shown
 from xlmetrics.files.sheet_survey import survey
-from xlmetrics.files.store import Store
+from xlmetrics.files.store import Store, scattered
 from xlmetrics.files.structure import Structure
 from xlmetrics.text.dates import EPOCH_1900, EPOCH_1904
 
@@ -37,43 +33,31 @@ def _sheet(book: Workbook, name: str) -> Sheet:
     xml, whole = found.excerpt, cache(lambda: rewritten or book.package.read(part))
     unsaved = list(sheetxml.unsaved_formulas(xml, calculates_on_load=book.calculates_on_load))
     cell_at = partial(sheetxml.cell_at, xml)
+    epoch = EPOCH_1904 if book.date1904 else EPOCH_1900
 
-    read_styled = cache(partial(_styled, book, name))
+    @cache
+    def shown_alone(cell: bytes) -> Shown:
+        """Asks calamine, with the styles and a sheet of this one cell."""
+        alone = _cells(book, name, sheetxml.sheet_of(cell), without="sharedStrings")
+        return alone.shown_as(1, 1)
 
-    def styled(row: int, column: int) -> object:
+    def shown_as(row: int, column: int) -> Shown:
         cell = cell_at(row, column) or sheetxml.cell_at(whole(), row, column)
-        return read_styled(sheetxml.of_same_style(cell))
+        return shown_alone(sheetxml.of_same_style(cell))
 
-    def is_date(row: int, column: int) -> bool:
-        return store.number_at(row, column) >= 1 and isinstance(styled(row, column), date)
-
-    def is_time(row: int, column: int) -> bool:
-        shown = date | timedelta if store.number_at(row, column) < 1 else timedelta
-        return isinstance(styled(row, column), shown)
-
-    store: Store | DenseStore
     if found.is_sparse:
-        store = _sparse_store(book, name, whole())
+        store = _sparse_store(book, name, whole(), epoch)
     else:
-        store = _cells(book, name, rewritten).dense(_epoch(book))
+        store = _cells(book, name, rewritten).store(epoch)
     return Sheet(
         name,
         store,
-        is_date,
+        shown_as,
         unsaved=unsaved,
         spill=lambda row, column: sheetxml.array_area(cell_at(row, column)),
         formula=partial(cellformulas.formula_at, xml),
         read_structure=partial(_structure, book, name, xml),
-        is_time=is_time,
     )
-
-
-def _styled(book: Workbook, name: str, cell: bytes) -> object:
-    """Asks calamine, with the styles and a sheet of this one cell."""
-    parts = [CONTENT_TYPES, book.part, *map(relationships_of, ("", book.part))]
-    parts += book.package.linked(book.part, "styles")
-    file = book.package.cut_down(parts, {book.sheets[name].part: sheetxml.sheet_of(cell)})
-    return calamine.Cells(calamine.load(file), name).value(1, 1)
 
 
 def _structure(book: Workbook, name: str, xml: bytes) -> Structure:
@@ -87,27 +71,19 @@ def _structure(book: Workbook, name: str, xml: bytes) -> Structure:
     )
 
 
-def _epoch(book: Workbook) -> datetime:
-    return EPOCH_1904 if book.date1904 else EPOCH_1900
+def _sparse_store(book: Workbook, name: str, xml: bytes, epoch: datetime) -> Store:
+    """calamine would fill the gaps, so it gets the cells side by side."""
+    packed, rows, numbers = sheetxml.as_one_row(xml)
+    cells = _cells(book, name, packed)
+    values = [None] * (cells.left - 1) + next(cells.rows(), [])
+    # calamine leaves out the empty cells at the end.
+    placed = zip(rows, numbers, values, strict=False)
+    return Store(scattered(placed, partial(calamine.cleaned, epoch=epoch)))
 
 
-def _sparse_store(book: Workbook, name: str, xml: bytes) -> Store:
-    packed, rows, columns = sheetxml.as_one_row(xml)
-    store = _cells(book, name, packed).sparse(_epoch(book))
-    order = np.argsort(rows[store.columns - 1], kind="stable")
-    source = store.columns[order] - 1
-    return replace(
-        store,
-        rows=rows[source],
-        columns=columns[source],
-        numbers=store.numbers[order],
-        codes=store.codes[order],
-    )
-
-
-def _cells(book: Workbook, name: str, xml: bytes | None) -> calamine.Cells:
-    """The sheet as stored, or with other XML in its place."""
-    unread = book.package.linked(book.part, "styles")
+def _cells(book: Workbook, name: str, xml: bytes | None, without: str = "styles") -> calamine.Cells:
+    """The sheet as stored, or with other XML in its place. One kind of part is left unread."""
+    unread = book.package.linked(book.part, without)
     replacing = {} if xml is None else {book.sheets[name].part: xml}
     workbook = calamine.load(book.package.altered(without=unread, replacing=replacing))
     return calamine.Cells(workbook, name)

@@ -9,18 +9,16 @@ from itertools import compress
 import numpy as np
 
 from xlmetrics.core.errors import UserError
-from xlmetrics.core.keys import codes_in_use
 from xlmetrics.core.precise import Mask
 from xlmetrics.files.area import Area
 from xlmetrics.files.book import Book, Sheet
-from xlmetrics.files.limits import MAX_SHEET_CELLS
 from xlmetrics.files.structure import Structure
 from xlmetrics.load.page import Page, trimmed
 from xlmetrics.load.stacking import stacked
 from xlmetrics.settings import NONE, Settings
 from xlmetrics.settings.stored import HEADER, SHEET_NAME, Stored, read_stored
 from xlmetrics.sheet.display import label
-from xlmetrics.sheet.grid import MAX_CELLS, Grid, Origin
+from xlmetrics.sheet.grid import Grid, Origin
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,7 +155,7 @@ def _page_in(book: Book, name: str) -> Page:
     sheet = book.sheet(name)
     return Page(
         label(book.path.name if _is_one_table(book) else f"{book.path.name}, {sheet.name}"),
-        _columns(replace(sheet, unsaved=())),
+        sheet.columns(),
         is_date=sheet.is_date,
         is_time=sheet.is_time,
         formula=sheet.formula,
@@ -165,26 +163,6 @@ def _page_in(book: Book, name: str) -> Page:
         check=partial(_check, sheet),
         date1904=book.date1904,
     )
-
-
-def _columns(sheet: Sheet) -> dict[int, Grid]:
-    """The columns that have anything in them, read with as little copying as may be."""
-    bottom = sheet.used[0]
-    numbers = codes_in_use(sheet.store.columns)
-    width = 1 if sheet.store.by_column else max(1, MAX_CELLS // max(1, bottom))
-    breaks = np.flatnonzero((np.diff(numbers) > 1) | (np.diff(numbers // width) > 0)) + 1
-    columns: dict[int, Grid] = {}
-    stored = 0
-    for run in (each.tolist() for each in np.split(numbers, breaks) if each.size):
-        block = sheet.range(1, run[0], bottom, run[-1])
-        stored += block.numbers.size
-        if stored > MAX_SHEET_CELLS:
-            raise UserError(
-                f"The columns of sheet '{sheet.name}' span more than {MAX_SHEET_CELLS:,} cells, "
-                "which is the limit. Clear any stray cells far below the data."
-            )
-        columns |= {number: block.column(at) for at, number in enumerate(run)}
-    return trimmed(columns)
 
 
 def _check(sheet: Sheet, area: Area, used: Collection[int], values: Collection[int]) -> list[str]:

@@ -49,7 +49,7 @@ def read(
     elif delimiter == ",":
         _check_unsplit(records)
     columns = Columns(records, delimiter, separators, not _is_aligned(sample, delimiter), notes)
-    sheet = Sheet(name, columns, columns.is_date, separators, is_time=columns.is_time)
+    sheet = Sheet(name, columns, columns.shown_as, separators)
     return Contents({name: True}, lambda _: sheet)
 
 

@@ -1,111 +1,94 @@
 """What the fields of one column of a csv file mean."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from xlmetrics.core.keys import Grouping, number_distinct
-from xlmetrics.core.precise import Floats, Indexes, Mask
-from xlmetrics.core.timeline import written_periods
+from xlmetrics.core.keys import number_distinct
+from xlmetrics.core.precise import Floats, Indexes
 from xlmetrics.files.delimited.shapes import Shape
-from xlmetrics.files.store import Block
+from xlmetrics.files.sheet import Shown
+from xlmetrics.files.store import Column, column_of
 from xlmetrics.sheet.cells import WORDS, Cell
-from xlmetrics.sheet.grid import Grid
 from xlmetrics.sheet.spans import Spans
 from xlmetrics.text.dates import is_time_alone, serials_of, split_moment
 from xlmetrics.text.exported import is_accounting_zero
+from xlmetrics.text.fiscal import as_written
 from xlmetrics.text.numbers import Separators, read_number
 
 #: How programs keep Excel from reading a key as a number.
 _GUARDED = re.compile(r'="([^"]*)"')
 #: The shape of SAP's fiscal period 001.2026. As a number, it would pass for January, 01.2026.
-_FISCAL_SHAPES = {"011.1111"}
+_FISCAL_SHAPE = "011.1111"
 
 #: Gives the numbers of those texts that are dates.
 DateReader = Callable[[Sequence[str]], Mapping[str, float]]
 
 
-@dataclass(frozen=True, eq=False)
-class Column:
+class Reading(NamedTuple):
     """A column's cells."""
 
     #: With every number as a number, as Excel would hold them.
-    quantities: Block
-    #: The same, unless that would merge two keys.
-    cells: Block
-    is_date: Mask
-    #: A time of day or a duration.
-    is_time: Mask
-    #: The first row with a dash that was read as zero.
-    first_dash: int | None
+    quantities: Column
+    #: The same, unless that would spoil a key.
+    cells: Column
+    #: How each number was written, as a `Shown`.
+    shown: NDArray[np.int8]
+    #: The first field with a dash that was read as zero.
+    first_dash: int | None = None
 
-    @classmethod
-    def of(
-        cls,
-        fields: Spans,
-        readings: Iterable[tuple[Shape, Separators | None]],
-        dates_of: DateReader,
-        *,
-        dashes: bool,
-        given: Separators | None,
-    ) -> Self:
-        """Read each shape with the separators beside it, and all other fields as text.
+    def take(self, which: Indexes) -> "Reading":
+        quantities = self.quantities.take(which)
+        cells = quantities if self.cells is self.quantities else self.cells.take(which)
+        return Reading(quantities, cells, self.shown.take(which))
 
-        No two of the fields are alike.
-        """
-        numbers = np.full(len(fields), np.nan)
-        powers = np.zeros(len(fields), np.int16)
-        is_date, is_time = np.zeros((2, len(fields)), np.bool_)
-        moments, forms = [], set()
-        for shape, separators in readings:
-            if separators:
-                numbers[shape.rows], powers[shape.rows] = shape.values(separators)
-                forms.add(shape.text.strip())
-            elif not shape.marks:
-                moments.append(shape)
-        numbers[np.isinf(numbers)] = np.nan
-        keys = _keys_that_would_merge(numbers, powers)
-        if forms <= _FISCAL_SHAPES and written_periods(numbers[~np.isnan(numbers)]):
-            keys = np.flatnonzero(~np.isnan(numbers))
-        if moments:
-            rows, serials = _moments(fields, moments, dates_of)
-            numbers[rows], is_date[rows] = serials, serials >= 1
 
-        rest = np.flatnonzero(np.isnan(numbers))
-        texts = fields[rest].texts()
-        dates = dates_of(texts)
-        zeros = _zeros(texts) if dashes else []
-        cells = [dates[text] if text in dates else _cell(text) for text in texts]
-        for index in zeros:
-            cells[index] = 0.0
-        quantities = _filled(Block(numbers, np.zeros(len(fields), np.int32), (None,)), rest, cells)
-        if dates:
-            is_time[rest] = [":" in text and is_time_alone(text) for text in texts]
-            is_date[rest] = (numbers[rest] >= 1) & ~is_time[rest]
-        first_dash = int(rest[zeros[0]]) if zeros else None
-        spelt_out = _spelt_out(quantities, fields, keys, given)
-        return cls(quantities, spelt_out, is_date, is_time, first_dash)
+def read_fields(
+    fields: Spans,
+    shapes: Sequence[tuple[Shape, Separators | None]],
+    dates_of: DateReader,
+    *,
+    dashes: bool,
+    given: Separators | None,
+) -> Reading:
+    """Read each shape with the separators beside it, and all other fields as text.
 
-    def repeated(self, rows: Grouping) -> "Column":
-        """From a cell for each group of rows, one for each row."""
+    No two of the fields are alike.
+    """
+    numbers = np.full(len(fields), np.nan)
+    powers = np.zeros(len(fields), np.int16)
+    shown = np.zeros(len(fields), np.int8)
+    for shape, separators in shapes:
+        if separators:
+            numbers[shape.rows], powers[shape.rows] = shape.values(separators)
+    keys = np.flatnonzero(np.isfinite(numbers))
+    forms = {shape.text.strip() for shape, separators in shapes if separators}
+    keeps_spelling = _would_merge(numbers[keys], powers[keys]) or (
+        forms == {_FISCAL_SHAPE} and all(map(as_written, numbers[keys].tolist()))
+    )
+    if moments := [shape for shape, _ in shapes if not shape.marks]:
+        rows, serials = _moments(fields, moments, dates_of)
+        numbers[rows], shown[rows] = serials, Shown.DATE
 
-        def for_each_row(block: Block) -> Block:
-            return Block(
-                block.numbers.take(rows.groups), block.codes.take(rows.groups), block.labels
-            )
+    rest = np.flatnonzero(~np.isfinite(numbers))
+    texts = fields[rest].texts()
+    dates = dates_of(texts)
+    cells = [dates[text] if text in dates else _cell(text) for text in texts]
+    if dates:
+        shown[rest] = [_shown(text) if text in dates else Shown.NUMBER for text in texts]
+    zeros = _zeros(texts) if dashes else []
+    for index in zeros:
+        cells[index] = 0.0
+    quantities = _filled(Column(numbers, np.zeros(len(fields), np.int32), (None,)), rest, cells)
+    spelt_out = _spelt_out(quantities, fields, keys, given) if keeps_spelling else quantities
+    return Reading(quantities, spelt_out, shown, int(rest[zeros[0]]) if zeros else None)
 
-        quantities = for_each_row(self.quantities)
-        return Column(
-            quantities,
-            quantities if self.cells is self.quantities else for_each_row(self.cells),
-            self.is_date.take(rows.groups),
-            self.is_time.take(rows.groups),
-            None if self.first_dash is None else int(rows.firsts[self.first_dash]),
-        )
+
+def _shown(date: str) -> Shown:
+    return Shown.TIME if is_time_alone(date) else Shown.DATE
 
 
 def _cell(text: str) -> Cell:
@@ -122,13 +105,13 @@ def _zeros(texts: Sequence[str]) -> list[int]:
     return [index for index, text in enumerate(texts) if "-" in text and is_accounting_zero(text)]
 
 
-def _filled(block: Block, rows: Indexes, cells: Sequence[Cell]) -> Block:
-    """Put the cells into the rows. The block's arrays are changed."""
-    known = len(block.labels)
-    grid = Grid.of([[*block.labels, *cells]])
-    block.numbers[rows] = grid.numbers[0, known:]
-    block.codes[rows] = grid.codes[0, known:]
-    return block._replace(labels=grid.labels)
+def _filled(column: Column, rows: Indexes, cells: Sequence[Cell]) -> Column:
+    """A copy with the cells in these rows."""
+    known = len(column.labels)
+    new = column_of([*column.labels, *cells])
+    numbers, codes = column.numbers.copy(), column.codes.copy()
+    numbers[rows], codes[rows] = new.numbers[known:], new.codes[known:]
+    return Column(numbers, codes, new.labels)
 
 
 def _moments(
@@ -154,25 +137,18 @@ def _parts(shape: Shape) -> list[tuple[int, int]]:
     ]
 
 
-def _keys_that_would_merge(numbers: Floats, powers: NDArray[np.int16]) -> Indexes:
-    """The rows that have numbers, if one is spelt in two ways, as 1.1 and 1.10. Otherwise none.
+def _would_merge(numbers: Floats, powers: NDArray[np.int16]) -> bool:
+    """Whether a number is spelt in two ways, as 1.1 and 1.10.
 
     12 and 12.0 are one spelling, for a program writes either, for a key as for a quantity.
     """
-    rows = np.flatnonzero(~np.isnan(numbers))
-    powers = (powers * ((powers > 0) | (numbers != np.floor(numbers))))[rows]
-    groups, firsts = number_distinct(numbers[rows])
-    return rows if (powers != powers[firsts][groups]).any() else rows[:0]
+    powers = powers * ((powers > 0) | (numbers != np.floor(numbers)))
+    groups, firsts = number_distinct(numbers)
+    return bool((powers != powers[firsts][groups]).any())
 
 
-def _spelt_out(block: Block, fields: Spans, rows: Indexes, given: Separators | None) -> Block:
+def _spelt_out(column: Column, fields: Spans, rows: Indexes, given: Separators | None) -> Column:
     """With the numbers in these rows as text, wherever the cell rules would read it back."""
-    if not rows.size:
-        return block
-    texts, numbers = fields[rows].texts(), block.numbers[rows]
-    cells: list[Cell] = [
-        text if read_number(text, given) == number else number
-        for text, number in zip(texts, numbers.tolist(), strict=True)
-    ]
-    copy = Block(block.numbers.copy(), block.codes.copy(), block.labels)
-    return _filled(copy, rows, cells)
+    pairs = zip(fields[rows].texts(), column.numbers[rows].tolist(), strict=True)
+    cells = [text if read_number(text, given) == number else number for text, number in pairs]
+    return _filled(column, rows, cells)

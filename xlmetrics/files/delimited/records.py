@@ -11,6 +11,8 @@ from typing import Self
 import numpy as np
 
 from xlmetrics.core.errors import UserError
+from xlmetrics.core.keys import codes_in_use
+from xlmetrics.core.precise import Indexes
 from xlmetrics.files import limits
 from xlmetrics.sheet.grid import MAX_CELLS
 from xlmetrics.sheet.spans import Offsets, Spans
@@ -71,6 +73,17 @@ class Records:
         """How many rows there are up to the last that has more than empty fields."""
         last = len(self.content.rstrip(_FIELD_END + _ROW_END + b"\n\t ")) - 1
         return int(self.breaks.take(self.firsts).searchsorted(last))
+
+    def filled_columns(self) -> Indexes:
+        """The columns that have more than empty fields. The first rows mostly show them all."""
+        for firsts in (self.firsts[:100], self.firsts):
+            lengths = np.diff(self.breaks[firsts[0] : firsts[-1] + 1]) - 1
+            places = np.arange(firsts[0], firsts[-1], dtype=np.int32)
+            places -= firsts[:-1].repeat(np.diff(firsts))
+            found = codes_in_use(places[lengths > 0])
+            if len(found) == self.widths.max(initial=0):
+                break
+        return found
 
     def line(self, row: int) -> int:
         """The line of the file on which a row starts, counted from 1."""
