@@ -16,7 +16,7 @@ def call(name, buffers=(), **takes):
     text, returned = bridge.call(name, json.dumps(takes), buffers, lambda step: None)
     reply = json.loads(text, object_hook=lambda o: returned[o["\0bytes"]] if "\0bytes" in o else o)
     if "problem" in reply:
-        assert "details" not in reply["problem"], reply["problem"]["details"]
+        assert not reply["problem"]["details"], reply["problem"]["details"]
         raise Refused(reply["problem"]["message"])
     return reply["result"]
 

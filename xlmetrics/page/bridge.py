@@ -2,13 +2,13 @@
 
 import gc
 import json
-import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from xlmetrics.core.errors import UserError
-from xlmetrics.page.calls import CALLS
-from xlmetrics.page.wording import for_page
+from xlmetrics.page.calls import Calls
+from xlmetrics.page.job import Job
+from xlmetrics.page.session import Progress
+from xlmetrics.page.wording import problem_of
 
 #: JSON has no bytes. They travel beside it, and {_BYTES: their index} stands in their place.
 _BYTES = "\0bytes"
@@ -17,7 +17,7 @@ gc.set_threshold(100_000)  # Reading a file makes a list per row, and none is in
 
 
 def call(
-    name: str, arguments: str, given: Sequence[memoryview], progress: Callable[[str], None]
+    name: str, arguments: str, given: Sequence[memoryview], progress: Progress
 ) -> tuple[str, list[bytes]]:
     """The reply as JSON, with `result` or else `problem`; and the bytes that it refers to."""
     returned: list[bytes] = []
@@ -32,12 +32,9 @@ def call(
         return {_BYTES: len(returned) - 1}
 
     try:
-        result = CALLS[name](progress, **json.loads(arguments, object_hook=read))
+        takes = json.loads(arguments, object_hook=read)
+        job = Job.from_json(takes.pop("job")) if "job" in takes else Job()
+        result = getattr(Calls(job, progress), name)(**takes)
         return json.dumps({"result": result}, default=write, allow_nan=False), returned
-    except UserError as error:
-        problem = {"message": for_page(str(error))}
-    except MemoryError:
-        problem = {"message": "The browser has not enough memory for this. Use a smaller file."}
     except Exception as error:
-        problem = {"message": f"xlmetrics failed: {error!r}", "details": traceback.format_exc()}
-    return json.dumps({"problem": problem}), []
+        return json.dumps({"problem": problem_of(error)}), []

@@ -24,7 +24,7 @@ _MOST_REASONS = 6
 
 def outline(session: Session, sheet: Sheet) -> Json:
     """What does not change as the user scrolls."""
-    page, names = sheet.page, sheet.source.sheet_names
+    page, names = sheet.page, sheet.sheet_names
     left_out = left_out_on(session, sheet)
     return {
         "name": page.name,
@@ -53,7 +53,7 @@ def _reason(page: Page, left_out: LeftOut) -> Json:
 
 
 def window(session: Session, sheet: Sheet, top: int, left: int, height: int, width: int) -> Json:
-    page, tables, uses = sheet.page, session.tables(sheet), uses_on(session, sheet)
+    page, tables, uses = sheet.page, sheet.tables, uses_on(session, sheet)
     numbers = range(left, min(left + width, max(page.columns, default=0) + 1))
     rows = np.arange(top, min(top + height, page.bottom + 1))
     in_use = [use.table for use in uses if use.setting in ("actual", "predicted")] or tables

@@ -12,8 +12,8 @@ from xlmetrics.load.frame import names_in
 from xlmetrics.load.references import reference_in
 from xlmetrics.load.table import Table
 from xlmetrics.page.session import Session, Sheet
-from xlmetrics.settings import DECLARED, Settings, Takes
-from xlmetrics.settings.typed import Value, changed
+from xlmetrics.settings import DECLARED, Takes
+from xlmetrics.settings.typed import Changes
 
 #: These say something more about a column, which may have a role besides.
 _KEYS = ("on", "lookup_on")
@@ -38,7 +38,7 @@ class Use(NamedTuple):
 
 def uses_on(session: Session, sheet: Sheet) -> list[Use]:
     """The role that is shown for a column is its first."""
-    tables, found = session.tables(sheet), []
+    tables, found = sheet.tables, []
     for setting in (each for each in (*ROLES, *_ASIDES) if each not in sheet.lacks):
         for item in dict.fromkeys(names_in(session.settings, setting)):
             sides = item.split("=") if setting in _KEYS else [item]
@@ -59,15 +59,15 @@ def _named(tables: Sequence[Table], name: str) -> Iterator[tuple[Table, list[Col
                 yield table, columns
 
 
-def with_role(session: Session, sheet: Sheet, number: int, role: str) -> Settings:
-    """The user's settings, once a column has this role, or none for "".
+def with_role(session: Session, sheet: Sheet, number: int, role: str) -> Changes:
+    """What gives a column this role, or none for "".
 
     Each setting that it changes becomes the user's. The others stay open.
     """
-    tables, uses = session.tables(sheet), uses_on(session, sheet)
+    tables, uses = sheet.tables, uses_on(session, sheet)
     own = [use for use in uses if use.has(number) and (use.setting in ROLES or not role)]
     if own and own[0].setting == role:
-        return session.job.settings
+        return {}
     home = next((t for t in (*(u.table for u in own), *tables) if number in t.by_number), None)
     if home is None:
         raise UserError(f"Column {sheet.page.letter(number)} is in no table of numbers.")
@@ -100,11 +100,10 @@ def with_role(session: Session, sheet: Sheet, number: int, role: str) -> Setting
     touched = {each for each in after if after[each] != before[each]} | {role} - {""}
     if touched & {"actual", "predicted"}:  # Else the other would be proposed anew, and might jump.
         touched |= {each for each in ("actual", "predicted") if after[each]}
-    values: dict[str, Value] = {
+    return {
         each: tuple(after[each]) if DECLARED[each].many else "".join(after[each][-1:])
         for each in touched
     }
-    return changed(session.job.settings, values)
 
 
 def _replace(lists: dict[str, list[str]], use: Use, new: str | None) -> None:

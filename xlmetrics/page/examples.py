@@ -50,6 +50,5 @@ def _river() -> Iterator[Sequence[object]]:
 _EXAMPLES: dict[str, Callable[[], Iterator[Sequence[object]]]] = {"sales": _sales, "river": _river}
 
 
-def example_file(name: str) -> tuple[str, bytes]:
-    lines = (",".join(map(str, row)) + "\n" for row in _EXAMPLES[name]())
-    return f"made-up {name}.csv", "".join(lines).encode()
+def example_file(name: str) -> bytes:
+    return "".join(",".join(map(str, row)) + "\n" for row in _EXAMPLES[name]()).encode()

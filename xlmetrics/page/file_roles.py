@@ -33,7 +33,7 @@ def with_files(job: Job, files: Sequence[File], *, add: bool) -> Job:
         return Job(_named_apart([*_with_roles([], new), *reports]))
     joined = Job(_named_apart([*_with_roles(old, new), *(reports or job.having(FileRole.REPORT))]))
     is_same_data = not reports and _scored(joined) == _scored(job)
-    return joined.with_settings(job.settings) if is_same_data else joined
+    return Job(joined.files, job.settings) if is_same_data else joined
 
 
 def _named_apart(files: Sequence[File]) -> tuple[File, ...]:
@@ -55,22 +55,16 @@ def _scored(job: Job) -> list[File]:
 
 def with_role(job: Job, number: int, role: FileRole) -> Job:
     """A file that had a role which only one can have takes the old role of this one."""
-    old = next(file.role for file in job.files if file.id == number)
-    files = [
-        file._replace(role=role)
-        if file.id == number
-        else file._replace(role=old)
-        if file.role is role and role in (FileRole.ACTUALS, FileRole.REPORT)
-        else file
-        for file in job.files
-    ]
-    return _with_actuals(files, but=number)
+    chosen = next(file for file in job.files if file.id == number)
+    holders = job.having(role) if role in (FileRole.ACTUALS, FileRole.REPORT) else []
+    roles = dict.fromkeys(holders, chosen.role) | {chosen: role}
+    return _with_actuals([f._replace(role=roles.get(f, f.role)) for f in job.files], but=number)
 
 
 def without(job: Job, number: int) -> Job:
     rest = _with_actuals([file for file in job.files if file.id != number], but=number)
     is_report = any(file.id == number for file in job.having(FileRole.REPORT))
-    return rest.with_settings(job.settings) if is_report else rest
+    return Job(rest.files, job.settings) if is_report else rest
 
 
 def _with_actuals(files: list[File], but: int) -> Job:

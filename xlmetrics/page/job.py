@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple, Self, TypeAlias
 
 from xlmetrics.settings import DECLARED, Settings
-from xlmetrics.settings.typed import as_line, changed, from_line, stated
+from xlmetrics.settings.typed import Changes, as_line, changed, from_line, stated
 
 Json: TypeAlias = dict[str, Any]
 
@@ -37,7 +37,7 @@ class Job:
     def from_json(cls, data: Json) -> Self:
         files = (File(f["id"], f["name"], FileRole(f["role"])) for f in data["files"])
         values = {name: from_line(DECLARED[name], line) for name, line in data["settings"].items()}
-        return cls(tuple(files), changed(Settings(), values))
+        return cls(tuple(files)).changed(values)
 
     def as_json(self) -> Json:
         lines = {name: as_line(value) for name, value in stated(self.settings).items()}
@@ -46,5 +46,5 @@ class Job:
     def having(self, role: FileRole) -> list[File]:
         return [file for file in self.files if file.role is role]
 
-    def with_settings(self, settings: Settings) -> Self:
-        return replace(self, settings=settings)
+    def changed(self, changes: Changes) -> Self:
+        return replace(self, settings=changed(self.settings, changes))

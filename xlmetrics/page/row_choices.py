@@ -14,8 +14,8 @@ from xlmetrics.load.part import AS_CHOSEN
 from xlmetrics.load.references import OPEN, among_rows, on_sheet, places_in
 from xlmetrics.load.rows import whole_rows
 from xlmetrics.page.session import Session, Sheet
-from xlmetrics.settings import FORECAST_PREFIX, Settings
-from xlmetrics.settings.typed import changed
+from xlmetrics.settings import FORECAST_PREFIX
+from xlmetrics.settings.typed import Changes
 
 _IN_QUESTION = "in question"
 
@@ -67,24 +67,24 @@ def skipped_among(session: Session, sheet: Sheet, rows: Indexes) -> Mask:
     return _among(rows, sheet, session.proposal.settings.skip if session.proposal else None)
 
 
-def with_row_left_out(session: Session, sheet: Sheet, row: int) -> Settings:
+def with_row_left_out(session: Session, sheet: Sheet, row: int) -> Changes:
     given = session.given
     skip = (*(given.skip or ()), _name(sheet, row))
-    return changed(session.job.settings, {"skip": skip, "keep": _cut(given.keep, sheet, row)})
+    return {"skip": skip, "keep": _cut(given.keep, sheet, row)}
 
 
-def with_row_not_skipped(session: Session, sheet: Sheet, row: int) -> Settings:
-    return changed(session.job.settings, {"skip": _cut(session.given.skip, sheet, row)})
+def with_row_not_skipped(session: Session, sheet: Sheet, row: int) -> Changes:
+    return {"skip": _cut(session.given.skip, sheet, row)}
 
 
-def with_row_kept(session: Session, sheet: Sheet, row: int) -> Settings:
+def with_row_kept(session: Session, sheet: Sheet, row: int) -> Changes:
     """A total is kept by itself. Cells that look like placeholders are judged, and kept, as one."""
-    keep = list(session.given.keep or ())
+    keep = []
     for item in (session.proposal.settings.skip if session.proposal else None) or ():
         if areas := [area for area in _areas(sheet, [item]) if area.top <= row <= area.bottom]:
-            is_whole = any(whole_rows(table, areas) for table in session.tables(sheet))
+            is_whole = any(whole_rows(table, areas) for table in sheet.tables)
             keep.append(_name(sheet, row) if is_whole else item)
-    return changed(session.job.settings, {"keep": tuple(keep)})
+    return {"keep": (*(session.given.keep or ()), *keep)} if keep else {}
 
 
 def _name(sheet: Sheet, row: int) -> str:

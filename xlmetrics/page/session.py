@@ -1,13 +1,12 @@
 """What comes of a job: its sheets, how they are read, and the report or what stands in its way."""
 
-import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-from xlmetrics.core.errors import Cure, MetricError, UserError
+from xlmetrics.core.errors import MetricError, UserError
 from xlmetrics.detect.answers import questions_with_figures
 from xlmetrics.detect.columns import propose_columns
 from xlmetrics.detect.proposal import Proposal, Question
@@ -17,36 +16,33 @@ from xlmetrics.load.listing import Listing
 from xlmetrics.load.loader import Loaded
 from xlmetrics.load.lookups import lookup_table
 from xlmetrics.load.page import Page
-from xlmetrics.load.part import BadCells
 from xlmetrics.load.quantities import tables_of
 from xlmetrics.load.sources import Source, Sources, stored_in
 from xlmetrics.load.table import ColumnsNotFound, Table
 from xlmetrics.page.held_files import opened
-from xlmetrics.page.job import FileRole, Job
+from xlmetrics.page.job import FileRole, Job, Json
+from xlmetrics.page.wording import problem_of
 from xlmetrics.report.document import Document, document_of
 from xlmetrics.report.extracting import reading_of
 from xlmetrics.report.reading import Reading
 from xlmetrics.settings import DECLARED, Settings, Takes
 from xlmetrics.settings.typed import Value, changed
 
-_HOW_TO_CHOOSE = "Above each column of the cells, choose what it holds."
-
-
-class Problem(NamedTuple):
-    message: str
-    #: Only if the fault is ours.
-    details: str = ""
+#: Tells the user which step has begun.
+Progress: TypeAlias = Callable[[str], None]
 
 
 class Sheet(NamedTuple):
     """A sheet that is in use."""
 
     page: Page
-    source: Source
-    #: The setting that chooses it.
+    #: Those that the settings name, or else all that can be found; the longest first.
+    tables: Sequence[Table]
+    #: The setting that chooses it, and the sheets that there are to choose from.
     setting: str
+    sheet_names: Sequence[str]
     #: The settings that cannot name its columns.
-    lacks: tuple[str, ...] = ()
+    lacks: tuple[str, ...]
 
     @property
     def of_forecasts(self) -> bool:
@@ -60,7 +56,7 @@ class Sheet(NamedTuple):
 class Session:
     """It goes as far as it can, and keeps what it has then, so that the cells are always shown."""
 
-    def __init__(self, job: Job, progress: Callable[[str], None]) -> None:
+    def __init__(self, job: Job, progress: Progress) -> None:
         self.job = job
         #: The job's settings, over those of an earlier report.
         self.given = job.settings
@@ -70,17 +66,13 @@ class Session:
         self.loaded: Loaded | None = None
         self.reading: Reading | None = None
         self.document: Document | None = None
-        self.problem: Problem | None = None
+        self.problem: Json | None = None
         try:
             self._run(progress)
-        except UserError as error:
-            self.problem = Problem(_message(error))
-        except MemoryError:
-            raise
         except Exception as error:
-            self.problem = Problem(f"xlmetrics failed: {error!r}", traceback.format_exc())
+            self.problem = problem_of(error)
 
-    def _run(self, progress: Callable[[str], None]) -> None:
+    def _run(self, progress: Progress) -> None:
         progress("Reading the cells")
         sources = self._open()
         self._require_both()
@@ -162,16 +154,6 @@ class Session:
             return _sheets(Sources(sources.actuals), Settings())
         return []
 
-    def tables(self, sheet: Sheet) -> list[Table]:
-        """Those that the settings name, or else all that can be found; the longest first."""
-        named: list[Table] = []
-        with suppress(UserError):
-            if not sheet.has_values:
-                return [lookup_table(sheet.page)]
-            pages = [each.page for each in self.sheets if each.has_values]
-            named = tables_of(pages, self.settings)[sheet.of_forecasts]
-        return sorted(named or find_tables(sheet.page), key=lambda table: -table.height)
-
     def release(self) -> None:
         """Each choice of rows leaves a copy of the data with its sheet. Keep only this one's."""
         used = [each for p in (self.loaded.parts if self.loaded else ()) for each in p.frame.lists]
@@ -181,32 +163,30 @@ class Session:
 
 
 def _sheets(sources: Sources, settings: Settings) -> list[Sheet]:
-    first, *others = sources.pages(settings)
-    forecasts = sources.forecasts or sources.actuals
-    return [
-        Sheet(first, sources.actuals, "sheet", ("predicted",) * len(others)),
-        *(Sheet(page, forecasts, "forecast_sheet", ("actual",)) for page in others),
-        *(
-            Sheet(page, Source.of_page(page), "lookup", ("actual", "predicted", "on"))
-            for page in sources.lookup_pages(settings)
-        ),
+    pages = sources.pages(settings)
+    named: Sequence[Sequence[Table]] = [[], []]
+    with suppress(UserError):
+        named = tables_of(pages, settings)
+    roles = (
+        ("sheet", sources.actuals.sheet_names, ("predicted",) * (len(pages) - 1)),
+        ("forecast_sheet", (sources.forecasts or sources.actuals).sheet_names, ("actual",)),
+    )
+    found = [
+        Sheet(page, sorted(tables or find_tables(page), key=lambda table: -table.height), *role)
+        for page, tables, role in zip(pages, named, roles, strict=False)
     ]
-
-
-def _message(error: UserError) -> str:
-    if isinstance(error, ColumnsNotFound):  # The cells are in sight, so it needs no list of them.
-        return f"{str(error).partition(' The columns are:')[0]} {_HOW_TO_CHOOSE}"
-    if isinstance(error, BadCells) and error.reason.cure is Cure.SETTLE_SEPARATORS:
-        return f"{error} Or use --decimal."
-    if isinstance(error, BadCells):
-        return f"{error} Or untick the row, to leave it out."
-    return str(error)
+    for page in sources.lookup_pages(settings):
+        tables = []
+        with suppress(UserError):  # The report says what is wrong with it.
+            tables = [lookup_table(page)]
+        found.append(Sheet(page, tables, "lookup", (), ("actual", "predicted", "on")))
+    return found
 
 
 _latest: list[Session] = []
 
 
-def session_of(job: Job, progress: Callable[[str], None]) -> Session:
+def session_of(job: Job, progress: Progress) -> Session:
     """Only the latest is kept, since each holds a copy of the data."""
     if not _latest or _latest[0].job != job:
         if _latest:

@@ -12,13 +12,12 @@ from xlmetrics.page.tables import drawn_table
 from xlmetrics.page.wording import for_page
 from xlmetrics.report import Finding
 from xlmetrics.report.document import LEFT_OUT, Document
-from xlmetrics.report.option_names import settings_named_in
 
 _TAKE_FUNCTIONS = (".xlsx", ".xlsm")
 
 
 def view_of(session: Session) -> Json:
-    job, problem = session.job, session.problem
+    job = session.job
     books = (
         f for f in job.having(FileRole.ACTUALS) if Path(f.name).suffix.lower() in _TAKE_FUNCTIONS
     )
@@ -32,12 +31,7 @@ def view_of(session: Session) -> Json:
             {"text": for_page(each.text), "answers": [_answer(a.text) for a in each.answers]}
             for each in session.questions
         ],
-        "problem": problem
-        and {
-            "message": for_page(problem.message),
-            "details": problem.details,
-            "settings": settings_named_in(problem.message),
-        },
+        "problem": session.problem,
         "report": session.document and _report(session.document),
     }
 
