@@ -12,7 +12,7 @@ End Function
 ' Tries each of our functions that the formula calls, and returns the calls that went elsewhere.
 Public Function Unreached(ByVal sheet As Worksheet, ByVal formulaText As String) As String
     Dim probes As Variant, i As Long
-    probes = Python.Ask("probes", Array(formulaText))
+    probes = Python.Ask("clashes.probes", Array(formulaText))
     On Error Resume Next ' Someone else's function may refuse these arguments.
     For i = 1 To UBound(probes) - 1
         Set Python.Recording = New Collection

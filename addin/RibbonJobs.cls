@@ -35,14 +35,14 @@ Public Sub Perform(ByVal job As String, ByVal subject As String)
         Case "portable": MakePortable
         Case "check": If MayClearUndo() Then CheckSetup
         Case "example": If MayClearUndo() Then OpenExample subject
-        Case Else: OpenAsNew Python.Ask(job, Array(subject))
+        Case "help": OpenAsNew Python.Ask("support.help", Array())
     End Select
 tidy:
     On Error Resume Next
     If Not quiet Then Python.Interrupted = False
     StopRecording
     If Not checker Is Nothing Then checker.Tidy
-    If scratch <> "" Then Python.Ask "discard", Array(scratch)
+    If scratch <> "" Then Python.Ask "scratch.discard", Array(scratch)
     scratch = ""
     Application.StatusBar = status
     Exit Sub
@@ -189,7 +189,7 @@ Private Function Converse(ByVal job As String, ByRef subject As Variant) As Vari
     Converse = answer
 End Function
 
-' xlmetrics/addin/ribbon/dialog.py names the controls. Empty if the user cancels.
+' xlmetrics/addin/ribbon/boxes.py names the controls. Empty if the user cancels.
 Private Function UsersReply(ByVal prompt As String, ByVal control As String) As Variant
     Dim typed As String
     If quiet And control <> "find" Then
@@ -246,16 +246,16 @@ End Sub
 Private Sub MakePortable()
     Dim book As Workbook, plan As Variant, target As Variant, question As Variant
     Set book = FrontBook()
-    plan = Python.Ask("plan_portable", Array(book.FullName, book.FileFormat))
+    plan = Python.Ask("portable.plan", Array(book.FullName, book.FileFormat))
     scratch = plan(1)
     target = Application.GetSaveAsFilename(plan(2), plan(3), , "Save a copy that needs no add-in")
     If VarType(target) = vbBoolean Then Exit Sub
-    question = Python.Ask("check_portable", Array(book.FullName, target))
+    question = Python.Ask("portable.question", Array(book.FullName, target))
     If question(1) <> "" Then
         If Not Agreed(question(1)) Then Exit Sub
     End If
     book.SaveCopyAs scratch
-    Tell Python.Ask("portable", Array(scratch, target, question(1) <> ""))
+    Tell Python.Ask("portable.convert", Array(scratch, target, question(1) <> ""))
 End Sub
 
 ' A macro that writes in any cell, even of a new workbook, empties Excel's list of steps to undo.
@@ -280,7 +280,7 @@ End Sub
 ' Excel may leave a stored call of an add-in's function as #NAME? until it is entered again.
 Private Sub OpenExample(ByVal exampleName As String)
     Dim sheet As Worksheet, cell As Range
-    OpenAsNew Python.Ask("example", Array(exampleName))
+    OpenAsNew Python.Ask("support.example", Array(exampleName))
     For Each sheet In NewBook.Worksheets
         For Each cell In sheet.UsedRange.Cells
             If cell.HasFormula Then EnterAgain cell
@@ -296,7 +296,7 @@ Private Sub EnterAgain(ByVal cell As Object)
         If block.Row <> cell.Row Or block.Column <> cell.Column Then Exit Sub
     End If
     stored = cell.Formula
-    answer = Python.Ask("as_typed", Array(stored))
+    answer = Python.Ask("support.as_typed", Array(stored))
     If answer(1) = "" Then Exit Sub
     If Not block Is Nothing Then block.ClearContents
     Enter cell, answer(1), block

@@ -23,14 +23,14 @@ Public Function Run() As Variant
         usersNames = usersNames & clashes.DefinedNames(usersBook)
     Next usersBook
     Python.Shutdown
-    plan = Python.Ask("plan_check", Array())
+    plan = Python.Ask("check.plan", Array())
     scratch = plan(1)
     ReDim results(0 To (UBound(plan) - 2) \ 4 - 1)
     For i = 0 To UBound(results)
         results(i) = Attempt(plan(4 * i + 2), plan(4 * i + 3), plan(4 * i + 4), plan(4 * i + 5))
     Next i
     Tidy
-    Run = Python.Ask("check", Array(results, Array(Application.Version, CStr(Application.Build), BITS, Application.OperatingSystem, Application.International(xlCountryCode)), usersNames))
+    Run = Python.Ask("check.results", Array(results, Array(Application.Version, CStr(Application.Build), BITS, Application.OperatingSystem, Application.International(xlCountryCode)), usersNames))
 End Function
 
 Public Sub Tidy()
@@ -42,7 +42,7 @@ Public Sub Tidy()
         opened.Item(opened.Count).Close False
         opened.Remove opened.Count
     Loop
-    If scratch <> "" Then Python.Ask "discard", Array(scratch)
+    If scratch <> "" Then Python.Ask "scratch.discard", Array(scratch)
     scratch = ""
 End Sub
 
@@ -78,7 +78,7 @@ Private Function Take(ByVal action As String, ByVal sheetName As String, ByVal a
         Case "charts": Take = Packer.Pack(ChartCount())
         Case "probe": Take = Packer.Pack(clashes.Unreached(area.Worksheet, text))
         Case "help": Take = Packer.Pack(ThisWorkbook.HasDescribed())
-        Case "crash": Python.Ask "crash", Array(text)
+        Case "crash": Python.Ask "check.crash", Array(text)
     End Select
 End Function
 

@@ -59,7 +59,7 @@ def test_a_wrong_answer_is_a_failure_with_both_values(imitated, few_cases, monke
 
 
 def test_a_report_that_does_not_confirm_is_a_failure(imitated, few_cases, monkeypatch):
-    monkeypatch.setattr(report, "is_confirmed", lambda *_: True)
+    monkeypatch.setattr(report, "_is_confirmed", lambda *_: True)
     assert list(page_of(imitated)[2]["Failed"]) == ["report shows what it will score"]
 
 

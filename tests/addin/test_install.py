@@ -12,8 +12,8 @@ import pytest
 from tests.addin.conftest import ON_WINDOWS, command, installed_in, windows_only
 from xlmetrics.addin import doctor
 from xlmetrics.addin.install import check_environment
-from xlmetrics.addin.launcher import REPAIR, Launcher
-from xlmetrics.addin.sources import vba_modules, vba_string
+from xlmetrics.addin.launcher import Launcher
+from xlmetrics.addin.sources import vba_modules
 from xlmetrics.core.errors import UserError
 
 HOME = Path.home()
@@ -57,8 +57,7 @@ def test_doctor_names_a_dependency_that_is_missing(monkeypatch):
 
 def test_the_vba_names_no_command_without_the_start_menu_entry():
     source = "".join(vba_modules(Launcher()).values())
-    advice = vba_string(REPAIR).strip('"')
-    assert advice in source
+    (advice,) = re.findall(r'"Repair xlmetrics"" in the Start menu.*', source)
     assert not re.search("xlmetrics (install|doctor)", source.replace(advice, ""))
 
 

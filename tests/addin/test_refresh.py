@@ -10,8 +10,8 @@ from tests.addin.test_ribbon import SALES, opened, select
 from tests.addin.test_two_tables import PLAN
 from tests.addin.test_two_tables import SALES as SOLD
 from tests.rigs.excel import CANCEL, NO, OK, YES
-from xlmetrics.addin.ribbon.boxes import without_options
-from xlmetrics.addin.ribbon.dialog import Dialog, ReplyNeeded
+from xlmetrics.addin.ribbon.boxes import ReplyNeeded, without_options
+from xlmetrics.addin.ribbon.dialog import Dialog
 from xlmetrics.cli import main
 from xlmetrics.settings import DECLARED
 from xlmetrics.sheet.cells import DIV0, CellError

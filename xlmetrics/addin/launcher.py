@@ -9,11 +9,6 @@ from pathlib import Path
 
 from xlmetrics.core.errors import UserError
 
-#: For a message in Excel, whose reader may have no `xlmetrics` command. PythonLink says the same.
-REPAIR = (
-    'Close Excel and open "Repair xlmetrics" in the Start menu. '
-    'If you installed with pip, run "xlmetrics install", then "xlmetrics doctor".'
-)
 #: For where Python is blocked, or the add-in cannot load.
 WITHOUT_ADDIN = (
     "Two things work without the add-in: the page xlmetrics.html makes reports in your browser, "

@@ -35,7 +35,7 @@ from xlmetrics.sheet.spill import Line, Spill
 from xlmetrics.text.numbers import Separators
 
 #: Raise this when a request or a reply changes its form.
-_FORMAT = 3
+_FORMAT = 4
 _CONTRACT = repr([_FORMAT, *(function.syntax for function in FUNCTIONS.values())])
 #: An add-in works with the Python package that has the same stamp.
 STAMP = f"{__version__}-{zlib.crc32(_CONTRACT.encode()):08x}"

@@ -1,6 +1,7 @@
-"""Text for Excel's message boxes, which are small and know no command line."""
+"""Excel's message boxes and their text. They are small, and know no command line."""
 
 from collections.abc import Sequence
+from enum import StrEnum, auto
 
 from xlmetrics.report.option_names import in_words
 from xlmetrics.settings import DECLARED
@@ -10,6 +11,31 @@ MAX_MESSAGE = 1000
 #: For the picker of cells.
 MAX_PICKER_PROMPT = 255
 _OWN = {"--forecast": f'the setting "{DECLARED["forecast_sheet"].title}"'}
+
+
+class Control(StrEnum):
+    """What the VBA does, and so what it replies."""
+
+    #: A message box with Yes, No and Cancel. Yes is "1", and No is "2".
+    BUTTONS = auto()
+    #: A message box with OK, which is "1", and Cancel.
+    AGREE = auto()
+    #: A box in which to type the number of a choice.
+    NUMBER = auto()
+    #: Excel's picker of cells. The reply is a packed table, or "" if the user picks none.
+    RANGE = auto()
+    #: It shows nothing, and looks for a `Place`. The reply is a packed table, or "".
+    FIND = auto()
+    #: The job is over, with no result.
+    STOP = auto()
+
+
+class ReplyNeeded(Exception):
+    """The job stops here, and the VBA is sent the prompt and the control."""
+
+    def __init__(self, control: Control, prompt: str = "") -> None:
+        super().__init__(prompt)
+        self.control, self.prompt = control, prompt
 
 
 def message(text: str, room: int = MAX_MESSAGE) -> str:

@@ -12,7 +12,7 @@ from xlmetrics.addin.selfcheck import results_page, steps, verdicts
 from xlmetrics.text.numbers import Separators
 
 
-def plan_check(separators: Separators) -> list[str]:
+def plan(separators: Separators) -> list[str]:
     """A scratch file to discard afterwards, then each step's action, sheet, address and text."""
     scratch = scratch_file("steps")
     try:
@@ -31,12 +31,12 @@ def crash(_: object, marker: str) -> tuple[()]:
     return ()
 
 
-def check(
-    separators: Separators, results: Sequence[Any], excel: Sequence[Any], names: str | None
+def results(
+    separators: Separators, taken: Sequence[Any], excel: Sequence[Any], names: str | None
 ) -> tuple[str]:
     """The page. `names` are the defined names of the workbooks that the user has open."""
     with tempfile.TemporaryDirectory() as folder:  # The Python that planned the steps has crashed.
         planned = steps.prepare(Path(folder), separators)
-    found = [*verdicts.judged(planned, results), *verdicts.of_names(names)]
+    found = [*verdicts.judged(planned, taken), *verdicts.of_names(names)]
     content = results_page.workbook(found, results_page.versions(separators, *excel))
     return (scratch_file("xlmetrics check.xlsx", content),)

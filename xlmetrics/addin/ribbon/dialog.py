@@ -4,14 +4,18 @@ A job that needs a reply stops. The VBA asks, and runs the job again with the re
 """
 
 import re
-from collections.abc import Callable, Sequence
-from enum import StrEnum, auto
-from functools import wraps
+from collections.abc import Sequence
 from typing import Any
 
-from xlmetrics.addin.ribbon.boxes import MAX_PICKER_PROMPT, fitted, message, without_options
-from xlmetrics.addin.ribbon.place import Place
-from xlmetrics.addin.ribbon.selection import Selection
+from xlmetrics.addin.ribbon.boxes import (
+    MAX_PICKER_PROMPT,
+    Control,
+    ReplyNeeded,
+    fitted,
+    message,
+    without_options,
+)
+from xlmetrics.addin.ribbon.selection import Place, Selection
 from xlmetrics.detect.answers import with_figures
 from xlmetrics.detect.proposal import Proposal
 from xlmetrics.detect.proposer import propose
@@ -23,51 +27,6 @@ from xlmetrics.text.numbers import Separators
 _OPEN_QUESTION = re.compile(r"(^|(?<=\.) )((Which|What|How|Where)\b|[^.?]*, or )[^.?]*\?$")
 #: A button or a number takes its place.
 _YES_OR_NO = re.compile(r"^(?:Yes|No), (.)")
-
-
-class Control(StrEnum):
-    """What the VBA does, and so what it replies."""
-
-    #: A message box with Yes, No and Cancel. Yes is "1", and No is "2".
-    BUTTONS = auto()
-    #: A message box with OK, which is "1", and Cancel.
-    AGREE = auto()
-    #: A box in which to type the number of a choice.
-    NUMBER = auto()
-    #: Excel's picker of cells. The reply is a packed table, or "" if the user picks none.
-    RANGE = auto()
-    #: It shows nothing, and looks for a `Place`. The reply is a packed table, or "".
-    FIND = auto()
-    #: The job is over, with no result.
-    STOP = auto()
-
-
-class ReplyNeeded(Exception):
-    """The job stops here, and the VBA is sent the prompt and the control."""
-
-    def __init__(self, control: Control, prompt: str = "") -> None:
-        super().__init__(prompt)
-        self.control, self.prompt = control, prompt
-
-
-class NoRightAnswer(Exception):
-    """The user wants none of a question's answers."""
-
-    def __init__(self, proposal: Proposal) -> None:
-        self.proposal = proposal
-
-
-def conversing(job: Callable[..., str]) -> Callable[..., tuple[str, str]]:
-    """For the VBA's Converse: the job's result and ""; or a prompt and its control."""
-
-    @wraps(job)
-    def run(*arguments: Any) -> tuple[str, str]:
-        try:
-            return job(*arguments), ""
-        except ReplyNeeded as needed:
-            return needed.prompt, needed.control.value
-
-    return run
 
 
 class Dialog:
@@ -113,18 +72,20 @@ class Dialog:
         return self._selection(self._reply(Control.RANGE, message(prompt, MAX_PICKER_PROMPT)))
 
     def cells_at(self, place: Place) -> Selection | None:
-        """None unless the place's workbook is open, and has its sheet."""
-        return self._selection(self._reply(Control.FIND, place.for_vba()))
+        """None unless the place's workbook is open, and has data there."""
+        lines = "\n".join(part.replace("\n", " ") for part in place)
+        found = self._selection(self._reply(Control.FIND, lines))
+        return found if found and found.page.columns else None
 
     def _selection(self, packed: Any) -> Selection | None:
         return Selection.of(packed, self._separators) if packed else None
 
     def settled(self, sources: Sources, given: Settings, way_out: str) -> Proposal:
-        """The proposal, once each of its questions has been answered."""
+        """The proposal, once each question is answered. After the way out it still has one."""
         while (proposal := propose(sources, given)).questions:
             text, answers = with_figures(proposal, proposal.questions[0])
             chosen = self.choice(without_options(text), [each.text for each in answers], way_out)
             if chosen is None:
-                raise NoRightAnswer(proposal)
+                break
             given = answers[chosen].applied_to(given)
         return proposal

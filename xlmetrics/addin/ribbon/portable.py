@@ -13,7 +13,7 @@ from xlmetrics.portable.convert import make_portable
 _SUFFIXES = {51: ".xlsx", 52: ".xlsm"}
 
 
-def plan_portable(_: object, full_name: str, file_format: int) -> tuple[str, str, str]:
+def plan(_: object, full_name: str, file_format: int) -> tuple[str, str, str]:
     """Where Excel is to save its copy, a name to suggest, and the dialog's filter."""
     suffix = _SUFFIXES.get(file_format)
     if suffix is None:
@@ -27,12 +27,12 @@ def plan_portable(_: object, full_name: str, file_format: int) -> tuple[str, str
     return copy, str(suggestion), f"Excel workbook (*{suffix}),*{suffix}"
 
 
-def check_portable(_: object, full_name: str, target: str) -> tuple[str]:
+def question(_: object, full_name: str, target: str) -> tuple[str]:
     """The question to ask before writing to `target`, if any."""
     check_target(Path(target), replace=True, source=Path(full_name))
     return (f"{Path(target).name} already exists. Replace it?" if Path(target).exists() else "",)
 
 
-def portable(_: object, copy: str, target: str, replace: bool) -> tuple[str]:
+def convert(_: object, copy: str, target: str, replace: bool) -> tuple[str]:
     """Convert, and say what was done."""
     return (message(make_portable(Path(copy), Path(target), replace=replace)),)

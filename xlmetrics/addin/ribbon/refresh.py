@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
-from xlmetrics.addin.ribbon.dialog import Control, Dialog, NoRightAnswer, ReplyNeeded, conversing
-from xlmetrics.addin.ribbon.place import Place
-from xlmetrics.addin.ribbon.report import is_confirmed, report_file, settings_file, settled
-from xlmetrics.addin.ribbon.selection import Selection, area_of, sources_of
+from xlmetrics.addin.ribbon.boxes import Control, ReplyNeeded
+from xlmetrics.addin.ribbon.dialog import Dialog
+from xlmetrics.addin.ribbon.report import file_for, settled
+from xlmetrics.addin.ribbon.selection import Place, Selection, area_of, sources_of
 from xlmetrics.addin.wire import unpack
 from xlmetrics.core.errors import UserError
 from xlmetrics.detect.proposer import like
@@ -28,8 +28,7 @@ _WIDEN = 'To read other cells, change or clear "Selection" at the foot of the Se
 _WHOLE_SHEET = "A:ZZ"
 
 
-@conversing
-def refresh(separators: Separators, packed: Any, replies: Sequence[Any]) -> str:
+def refresh(separators: Separators, packed: Any, replies: Sequence[Any]) -> tuple[str]:
     """The file for Excel to open. `packed` has the cells of the Settings sheet."""
     cells = unpack(packed, separators)
     if not isinstance(cells, Grid):
@@ -47,14 +46,11 @@ def refresh(separators: Separators, packed: Any, replies: Sequence[Any]) -> str:
 
     try:
         proposal = settled(dialog, tables, given, named, may_add_table=not were_found)
-    except NoRightAnswer as unsettled:
-        return settings_file(unsettled.proposal, tables)
     except ColumnsNotFound as unclear:
         # First, because a long list of columns is cut short.
         raise UserError(f"{_only_these(tables)} {_WIDEN}\n\n{unclear}") from unclear
-    if not (were_found or is_confirmed(dialog, proposal)):
-        return settings_file(proposal, tables)
-    return report_file(proposal, tables, _not_kept(stored, proposal.given))
+    notes = _not_kept(stored, proposal.given)
+    return (file_for(dialog, proposal, tables, notes, confirm=not were_found),)
 
 
 def _with_decimal_mark(excels: Separators, mark: str | None) -> Separators:
@@ -75,13 +71,10 @@ def _tables(dialog: Dialog, stored: Stored) -> tuple[list[Selection], bool]:
         place = Place.parse(recorded or "")
         place = place._replace(sheet=sheet) if place and sheet else place
         table = dialog.cells_at(place) if place else None
-        if not (table and table.page.columns):
-            were_found = False
-            lack = f"No open workbook has data at {shortened(str(place), 90)}. " * bool(place)
-            table = dialog.cells(f"{lack}Select {content}, with any labels, or one cell of it.")
-        if not table:
-            raise ReplyNeeded(Control.STOP)
-        tables.append(table)
+        were_found &= table is not None
+        lack = f"No open workbook has data at {shortened(str(place), 90)}. " * bool(place)
+        prompt = f"{lack}Select {content}, with any labels, or one cell of it."
+        tables.append(table or _picked(dialog, prompt))
     return tables, were_found
 
 
@@ -93,13 +86,15 @@ def _named_sheets(
     for names, near in ((settings.lookup, tables[0]), (settings.more_forecasts, tables[-1])):
         for name in (each for each in names or () if each != NONE):
             table = dialog.cells_at(Place(near.book, name, _WHOLE_SHEET))
-            if not (table and table.page.columns):
-                lack = f"{shortened(near.book)} has no data on a sheet {shortened(name)}."
-                table = dialog.cells(f"{lack} Select that table, or one cell of it.")
-            if not table:
-                raise ReplyNeeded(Control.STOP)
-            found[name] = table
+            lack = f"{shortened(near.book)} has no data on a sheet {shortened(name)}."
+            found[name] = table or _picked(dialog, f"{lack} Select that table, or one cell of it.")
     return found
+
+
+def _picked(dialog: Dialog, prompt: str) -> Selection:
+    if table := dialog.cells(prompt):
+        return table
+    raise ReplyNeeded(Control.STOP)
 
 
 def _require_inside(settings: Settings, tables: Sequence[Selection]) -> None:

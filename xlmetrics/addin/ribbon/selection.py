@@ -1,14 +1,13 @@
-"""The cells that the user has selected."""
+"""The cells that the user has selected, and where they are."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from types import MappingProxyType
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from xlmetrics.addin.ribbon.place import Place, address_of
 from xlmetrics.addin.wire import unpack
 from xlmetrics.core.errors import UserError
 from xlmetrics.core.precise import Mask
@@ -16,12 +15,36 @@ from xlmetrics.detect.two_sheets import actuals_first
 from xlmetrics.files.area import Area
 from xlmetrics.load.page import Page
 from xlmetrics.load.sources import Source, Sources, selected_page
+from xlmetrics.sheet.cells import MAX_COLUMNS, MAX_ROWS, column_letters
 from xlmetrics.sheet.display import label
 from xlmetrics.sheet.grid import Grid, Origin
 from xlmetrics.text.numbers import Separators
 
 _DATE, _TIME = "1", "2"
-_NO_SHEETS: Mapping[str, "Selection"] = MappingProxyType({})
+_CELL, _COLUMN, _ROW = r"[A-Z]{1,3}[1-9][0-9]{0,6}", "[A-Z]{1,3}", "[1-9][0-9]{0,6}"
+_AREA = f"(?:{_CELL}(?::{_CELL})?|{_COLUMN}:{_COLUMN}|{_ROW}:{_ROW})"
+#: Excel's Range also takes defined names and some formulas, so nothing but addresses may pass.
+_PLACE = re.compile(rf"\[(.+)\]([^][\n]+)!({_AREA}(?:,{_AREA})*)")
+
+
+class Place(NamedTuple):
+    """Where cells were, as a Settings sheet keeps it: [Sales.xlsx]Sheet1!A1:C40."""
+
+    #: Its name among the open workbooks. It has no folder, and is never opened.
+    book: str
+    sheet: str
+    #: One cell stands for the table around it.
+    address: str
+
+    @classmethod
+    def parse(cls, text: str) -> Self | None:
+        """The text may be a stranger's."""
+        home, mark, address = text.strip().rpartition("!")
+        found = _PLACE.fullmatch(home + mark + re.sub("[$ ]", "", address).upper())
+        return cls(*found.groups()) if found else None
+
+    def __str__(self) -> str:
+        return f"[{self.book}]{self.sheet}!{self.address}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +114,7 @@ class Selection:
         return lines
 
 
-def sources_of(tables: Sequence[Selection], named: Mapping[str, Selection] = _NO_SHEETS) -> Sources:
+def sources_of(tables: Sequence[Selection], named: Mapping[str, Selection]) -> Sources:
     """A setting may name the sheet that a selection is on, or one of those `named`."""
 
     def page(own: Selection, sheet: str | None) -> Page:
@@ -112,6 +135,13 @@ def in_order(first: Selection, second: Selection) -> list[Selection]:
 def area_of(grid: Grid) -> Area:
     top, left = grid.origin or Origin(1, 1)
     return Area(top, left, top + grid.shape[0] - 1, left + grid.shape[1] - 1)
+
+
+def address_of(area: Area) -> str:
+    """Whole columns and rows are written as a user would write them."""
+    if area.shape[0] == MAX_ROWS:
+        return f"{column_letters(area.left)}:{column_letters(area.right)}"
+    return f"{area.top}:{area.bottom}" if area.shape[1] == MAX_COLUMNS else str(area)
 
 
 def sheet_prefix(sheet: str | None) -> str:

@@ -25,7 +25,7 @@ import xlsxwriter
 from xlsxwriter.utility import xl_cell_to_rowcol, xl_range
 
 from xlmetrics.addin.ribbon import clashes
-from xlmetrics.addin.ribbon.confirmation import HEADING
+from xlmetrics.addin.ribbon.report import HEADING
 from xlmetrics.addin.selfcheck.case import FREE_CELL, Case, difference
 from xlmetrics.addin.selfcheck.cases import CASES, HEADED, MISSES
 from xlmetrics.portable.convert import make_portable

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from xlmetrics.addin.ribbon.dialog import Dialog, NoRightAnswer, conversing
+from xlmetrics.addin.ribbon.dialog import Dialog
 from xlmetrics.addin.ribbon.selection import Selection, in_order, sheet_prefix, sources_of
 from xlmetrics.core.errors import UserError
 from xlmetrics.core.transforms.matching import joined
@@ -18,20 +18,18 @@ from xlmetrics.sheet.key_cells import key_of
 from xlmetrics.text.numbers import Separators
 
 
-@conversing
-def match(separators: Separators, subject: Sequence[Any], replies: Sequence[Any]) -> str:
+def match(separators: Separators, subject: Sequence[Any], replies: Sequence[Any]) -> tuple[str]:
     """The formula. `subject` has each table, then each one's sheet if the formula must name it."""
     given = [Selection.of(packed, separators) for packed in subject[:2]]
     tables = in_order(*given)
     sheets = subject[2:] if tables == given else subject[:1:-1]
     # As the formula takes them.
     everything = Settings(hidden="score", na=(NONE,), weight="", partial="score")
-    try:
-        proposal = Dialog(replies, separators).settled(sources_of(tables), everything, "Stop")
-    except NoRightAnswer:
+    proposal = Dialog(replies, separators).settled(sources_of(tables, {}), everything, "Stop")
+    if proposal.questions:
         raise UserError(
             "To choose the columns yourself, select the four ranges and insert ERRORMATCH."
-        ) from None
+        )
     frame = proposal.loaded().parts[0].frame
     settings, time = proposal.settings, frame.keys("time")
     _check_formula_can(frame, settings)
@@ -47,7 +45,7 @@ def match(separators: Separators, subject: Sequence[Any], replies: Sequence[Any]
         for columns in (keys, listing.values)
     ]
     arguments += [f'"{option}"' if option else "" for option in options]
-    return f"=ERRORMATCH({','.join(arguments).rstrip(',')})"
+    return (f"=ERRORMATCH({','.join(arguments).rstrip(',')})",)
 
 
 def _check_formula_can(frame: Frame, settings: Settings) -> None:
