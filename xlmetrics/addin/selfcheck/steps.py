@@ -53,6 +53,10 @@ _FIRST_SETTING = 3
 _NUMBER_AS_TEXT = re.compile(r"[-+\d\s.,%]+")
 
 
+class Note(str):
+    """A judge's remark on how this Excel behaves, where that is no failure."""
+
+
 @dataclass(frozen=True)
 class Step:
     """One thing for Excel to do."""
@@ -70,8 +74,6 @@ class Step:
     needs: frozenset[str] = frozenset()
     #: The newer function that the step only looks for.
     looks_for: str = ""
-    #: Whether a result that is not the expected one is only a note on how this Excel behaves.
-    is_harmless: Callable[[Any], bool] = lambda _: False
 
 
 def prepare(folder: Path, separators: Separators) -> list[Step]:
@@ -95,7 +97,7 @@ def prepare(folder: Path, separators: Separators) -> list[Step]:
         Step("Insert Function has the arguments' help", "help", judge=_gives(True)),
         Step("Python is started again after a crash", "crash", str(crash_marker)),
         *rules,
-        replace(long_arrays, judge=_long_arrays, is_harmless=_is_refused),
+        replace(long_arrays, judge=_long_arrays),
         *_tutorial_steps(),
         *_portable_steps(folder),
     ]
@@ -105,14 +107,10 @@ def _gives(expected: object) -> Callable[[Any], str]:
     return partial(difference, expected=expected)
 
 
-def _is_refused(result: object) -> bool:
-    return result == CellError(VALUE)
-
-
 def _long_arrays(result: object) -> str:
     """An Excel that refuses them misleads no one. One that cuts them short does."""
-    if _is_refused(result):
-        return "Here a longer result, or a longer computed argument, gives an error. Use Report."
+    if result == CellError(VALUE):
+        return Note("Here a longer result or computed argument gives an error. Use Report.")
     wrong = difference(result, LONG_ARRAYS.expected)
     return wrong and f"{wrong} Such arrays may be cut short here, so do not trust them. Use Report."
 
@@ -151,8 +149,7 @@ def _tutorial_steps() -> Iterator[Step]:
         "enter",
         "=RMSE(IF(A2:A11>0,B2:B11),A2:A11)",
         address="G20",
-        judge=_gives(sqrt((77 + 47**2) / 10)),
-        is_harmless=lambda _: True,
+        judge=lambda result: Note(difference(result, sqrt((77 + 47**2) / 10))),
     )
     yield Step("Explain names the cleared cell", "press", "explain", "", "G7", _names_b5)
     yield Step("Report shows what it will score", "press", "report", "", "A1:B11", _confirms)

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from enum import Enum
-from typing import Any
+from enum import StrEnum
+from typing import Any, NamedTuple
 
 from xlmetrics.addin.ribbon import clashes
-from xlmetrics.addin.selfcheck.steps import Step
+from xlmetrics.addin.selfcheck.steps import Note, Step
 from xlmetrics.addin.wire import unpack
 from xlmetrics.sheet.grid import Grid
 from xlmetrics.text.numbers import Separators
@@ -16,7 +15,7 @@ from xlmetrics.text.numbers import Separators
 _PATH = re.compile(r"\S*(\\|(?<!#N)(?<!#DIV)/).*", re.DOTALL)
 
 
-class Outcome(Enum):
+class Outcome(StrEnum):
     """In the order in which the page lists them."""
 
     FAILED = "Failed"
@@ -25,8 +24,7 @@ class Outcome(Enum):
     PASSED = "Passed"
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     """A row of the page."""
 
     outcome: Outcome
@@ -50,7 +48,7 @@ def judged(steps: Sequence[Step], results: Sequence[Any]) -> Iterator[Verdict]:
                 yield Verdict(Outcome.NOT_APPLICABLE, step.name, formula, detail)
         elif wrong:
             name = step.name or f"Preparing the next steps ({step.action})"
-            outcome = Outcome.NOTE if not number and step.is_harmless(value) else Outcome.FAILED
+            outcome = Outcome.NOTE if isinstance(wrong, Note) else Outcome.FAILED
             yield Verdict(outcome, name, formula, _PATH.sub("(a path)", wrong))
         elif step.name:
             yield Verdict(Outcome.PASSED, step.name, formula)
