@@ -9,22 +9,14 @@ from functools import partial
 import formualizer
 from formualizer import ASTNode
 
-from xlmetrics.calc import references
 from xlmetrics.calc.coercion import Locale
-from xlmetrics.calc.operands import (
-    OMITTED,
-    UNION,
-    Array,
-    Reference,
-    Value,
-    as_array,
-    single,
-)
+from xlmetrics.calc.operands import OMITTED, UNION, Array, Reference, Value, as_array, single
 from xlmetrics.core.errors import UserError
+from xlmetrics.files.area import Area
 from xlmetrics.files.book import Book
-from xlmetrics.files.sheet import RangeTooLarge
+from xlmetrics.files.sheet import RangeTooLarge, Sheet
 from xlmetrics.sheet import catalogue
-from xlmetrics.sheet.cells import Cell, CellError, FormulaError
+from xlmetrics.sheet.cells import MAX_COLUMNS, MAX_ROWS, Cell, CellError, FormulaError
 from xlmetrics.sheet.grid import SEVERAL_AREAS, TOO_MANY_CELLS, Grid
 
 #: What a file, or a link to the add-in, puts before a function's name.
@@ -150,7 +142,7 @@ class Evaluator:
         reference, text = node.get_reference(), node.get_reference_string() or ""
         match reference:
             case formualizer.CellRef() | formualizer.RangeRef():
-                return references.address(self.book, reference.sheet or self.sheet, text)
+                return _cells(self.book.sheet(reference.sheet or self.sheet), text)
             case formualizer.NamedRangeRef() | formualizer.TableRef():
                 return self._named(reference.name, text)
         raise UserError(f"calc cannot follow {text}: it reads one sheet at a time, of one file.")
@@ -168,12 +160,19 @@ class Evaluator:
         if "[" not in text and (formula := formulas.get(scope) or formulas.get(None)):
             _check_absolute(name, parse(formula))
             return Evaluator(self.book, scope).formula(formula)
-        if table := references.find_table(self.book, name):
-            return references.table_part(self.book, table, text)
+        for table in self.book.tables:
+            if table.name.casefold() == name.casefold():
+                return Reference(self.book.sheet(table.sheet), table.part(text))
         raise UserError(
             f"There is no name or table '{name}'. Text needs double quotes, "
             "and names and tables are read only from xlsx and xlsm files."
         )
+
+
+def _cells(sheet: Sheet, address: str) -> Reference:
+    """A csv file may be larger than a sheet, and a whole column must not stop short of its end."""
+    last = max(MAX_ROWS, sheet.used[0]), max(MAX_COLUMNS, sheet.used[1])
+    return Reference(sheet, Area.parse(address.rpartition("!")[2].upper(), last))
 
 
 def _literal(node: ASTNode) -> Cell:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple, Self
 
-from xlmetrics.sheet.cells import column_letters
+from xlmetrics.sheet.cells import MAX_COLUMNS, MAX_ROWS, column_letters
 
 
 class Area(NamedTuple):
@@ -15,11 +15,14 @@ class Area(NamedTuple):
     right: int
 
     @classmethod
-    def parse(cls, text: str) -> Self:
-        """Read `B2` or `B2:C11`, as a workbook stores them."""
-        corners = re.findall(r"([A-Z]{1,3})\$?(\d+)", text)
-        (left, top), (right, bottom) = corners[0], corners[-1]
-        return cls(int(top), column_number(left), int(bottom), column_number(right))
+    def parse(cls, text: str, last: tuple[int, int] = (MAX_ROWS, MAX_COLUMNS)) -> Self:
+        """Read B2, $B$2:C11, B:C or 2:9. Whole columns and rows end at the `last` cell."""
+        rows = list(map(int, re.findall(r"\d+", text)))
+        columns = list(map(column_number, re.findall("[A-Z]+", text)))
+        if not rows and not columns:
+            raise ValueError(f"'{text}' is no address")
+        rows, columns = rows or [1, last[0]], columns or [1, last[1]]
+        return cls(min(rows), min(columns), max(rows), max(columns))
 
     @property
     def shape(self) -> tuple[int, int]:

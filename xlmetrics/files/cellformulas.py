@@ -7,7 +7,9 @@ share it, by the number `si`.
 import html
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
+from xlmetrics.core.errors import UserError
 from xlmetrics.files import sheetxml
 from xlmetrics.files.area import Area, column_number
 from xlmetrics.files.structure import Table
@@ -30,7 +32,6 @@ _ARGUMENT = re.compile(
     |(?P<table>[\w.]*)(?P<items>\[(?:'.|[^\[\]]|\[(?:'.|[^\[\]])*+\])*+\]))\s*(?:[,+]|$)""",
     re.VERBOSE,
 )
-_TABLE_ITEM = re.compile(r"\[((?:'.|[^\[\]'])+)\]")
 
 
 def formula_at(xml: bytes, row: int, column: int) -> str | None:
@@ -83,7 +84,8 @@ def _totalled(formula: str, cell: Area, sheet: str, tables: Sequence[Table]) -> 
         if not argument:
             return ()
         home = (argument["quoted"] or "").replace("''", "'") or argument["plain"] or sheet
-        area = _area(argument["address"]) if argument["address"] else _part(argument, cell, tables)
+        address = argument["address"]
+        area = Area.parse(address) if address else _part(argument, cell, tables)
         if not area or home.casefold() != sheet.casefold():
             return ()
         ranges.append(area)
@@ -91,28 +93,13 @@ def _totalled(formula: str, cell: Area, sheet: str, tables: Sequence[Table]) -> 
     return tuple(ranges)
 
 
-def _area(address: str) -> Area:
-    """B2, B2:C9, B:C or 2:9."""
-    coordinates = [each for _, each in _COORDINATE.findall(address)]
-    rows = [int(each) for each in coordinates if each.isdigit()] or [1, MAX_ROWS]
-    columns = [column_number(each) for each in coordinates if each.isalpha()] or [1, MAX_COLUMNS]
-    return Area(min(rows), min(columns), max(rows), max(columns))
-
-
 def _part(reference: re.Match[str], cell: Area, tables: Sequence[Table]) -> Area | None:
-    """Sales[Actual], or Sales[[#This Row],[Jan]:[Dec]]. A table may leave out its own name."""
-    items = [re.sub("'(.)", r"\1", item) for item in _TABLE_ITEM.findall(reference["items"])]
-    names = [item for item in items if item != "#This Row"]
+    """Within a table, its name may be left out."""
+    name = reference["table"]
     for table in tables:
-        is_meant = table.name == reference["table"] or (
-            not reference["table"] and table.area.overlap(cell)
-        )
-        if is_meant and names and set(names) <= set(table.columns):
-            columns = [table.area.left + table.columns.index(name) for name in names]
-            top, bottom = table.area.top + table.header_rows, table.area.bottom - table.totals_rows
-            if "#This Row" in items:
-                top = bottom = cell.top
-            return Area(top, min(columns), bottom, max(columns))
+        if table.name == name or (not name and table.area.overlap(cell)):
+            with suppress(UserError):
+                return table.part(reference["items"], cell.top)
     return None
 
 
