@@ -3,9 +3,8 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from threading import Event, Thread
 
-_FORMAT = "{desc:<28}{bar:20} {n}/{total} steps, {elapsed}"
+_FORMAT = "{desc:<28}{bar:20} {n}/{total} steps"
 
 
 @contextmanager
@@ -22,15 +21,4 @@ def progress(steps: int) -> Iterator[Callable[[str], None]]:
             bar.n += bool(bar.desc)
             bar.set_description_str(step)
 
-        def tick() -> None:  # The clock runs on through a long step.
-            while not done.wait(0.5):
-                bar.refresh()
-
-        done = Event()
-        ticker = Thread(target=tick, daemon=True)
-        ticker.start()
-        try:
-            yield begin
-        finally:
-            done.set()
-            ticker.join()
+        yield begin
