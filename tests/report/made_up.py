@@ -5,9 +5,8 @@ import numpy as np
 from xlmetrics.core.forecasts import Forecasts, Quantity
 from xlmetrics.core.keys import Key
 from xlmetrics.report.document import document_of
-from xlmetrics.report.extract import Extract
 from xlmetrics.report.printed import as_text
-from xlmetrics.report.reading import Reading
+from xlmetrics.report.reading import Extract, Reading
 from xlmetrics.settings import Settings
 from xlmetrics.settings.stored import Record
 
@@ -34,11 +33,11 @@ def quantity(actual, models, *, name="Sales", series=None, weights=None, **more)
     return Extract(data, not series, name, **{"groups": keys} | more)
 
 
-def document(*quantities, left_out=(), **settings):
+def document(*quantities, **settings):
     is_plan = all(each.data.keys and each.data.actual.values.sum() > 0 for each in quantities)
     settings = {"kind": "planning" if is_plan else "general"} | settings
     record = Record(Settings(**settings), Settings(**settings))
-    return document_of(Reading("made up", quantities, record, left_out=left_out))
+    return document_of(Reading("made up", quantities, record))
 
 
 def said(found, **settings):

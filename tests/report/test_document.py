@@ -9,9 +9,10 @@ import pytest
 from tests.report.conftest import ACTUAL, PREDICTED, RMSE, opened, parts
 from tests.report.made_up import column, document, key, quantity
 from xlmetrics.core.errors import UserError
-from xlmetrics.report import document as making
+from xlmetrics.report.document import Document
 from xlmetrics.report.exhibits import details
-from xlmetrics.report.reading import LeftOutRows
+from xlmetrics.report.kinds.general import Chapter
+from xlmetrics.report.reading import LeftOutRows, Reading
 from xlmetrics.report.workbook import settings_workbook, workbook_of
 from xlmetrics.settings import Settings
 from xlmetrics.settings.stored import HEADER, Record, read_stored
@@ -43,14 +44,14 @@ def test_all_of_it_is_strict_json(found):
 
 def test_text_pays_for_no_chart_and_a_workbook_for_no_second_set_of_findings(monkeypatch):
     calls = []
-    for name in ("findings", "summary_of", "detail_tables", "as_data"):
-        real = getattr(making, name)
-        monkeypatch.setattr(making, name, lambda *a, n=name, f=real: calls.append(n) or f(*a))
+    for name in ("of_focus", "charts", "own_sheets", "json"):
+        real = getattr(Chapter, name)
+        monkeypatch.setattr(Chapter, name, lambda *a, n=name, f=real: calls.append(n) or f(*a))
     found = document(REVENUE)
     found.chapters[0].brief()
-    assert calls == ["findings"]
+    assert calls == ["of_focus"]
     workbook_of(found)
-    assert sorted(calls) == ["detail_tables", "findings", "summary_of"]
+    assert sorted(calls) == ["charts", "of_focus", "own_sheets"]
 
 
 def test_a_row_of_a_table_of_groups_leads_to_that_groups_own_chart():
@@ -129,7 +130,7 @@ GIVEN = Settings(rows="2:10", predicted=("=1+1", "a;b"), decimal=",")
 
 @pytest.mark.parametrize(
     "write",
-    [settings_workbook, lambda record: workbook_of(replace(document(COSTS), settings=record))],
+    [settings_workbook, lambda record: workbook_of(Document(Reading("", [COSTS], record)))],
 )
 def test_the_settings_sheet_is_all_text_and_reads_back(write):
     sheet = opened(write(Record(GIVEN, GIVEN)))["Settings"]
@@ -150,7 +151,7 @@ def test_each_row_that_was_left_out_is_listed_until_there_is_no_room(monkeypatch
         LeftOutRows("a.csv", "", "a total", [28], across=True),
         LeftOutRows("b.csv", "=Plan", "a blank cell", range(5, 9)),
     ]
-    found = document(COSTS, left_out=left_out)
+    found = document(replace(COSTS, left_out=left_out))
     assert list(opened(workbook_of(found))["Left out"].values)[1:] == [
         ("a.csv", "Column AB", "Every figure", "A total"),
         ("b.csv", "Row 5", "=Plan", "A blank cell"),

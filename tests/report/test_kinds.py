@@ -13,11 +13,11 @@ from tests.report.conftest import drawn, months, opened, parts, summary, table
 from tests.report.made_up import document, quantity
 from tests.report.studies import assays, flows, folds, rows_of
 from xlmetrics import __version__
-from xlmetrics.report.kinds import KINDS
 from xlmetrics.report.workbook import workbook_of
 from xlmetrics.settings import DECLARED
 
 OBSERVED, SIMULATED = "Qobs (m3/s)", "Qsim (m3/s)"
+KINDS = DECLARED["kind"].choices
 METHODS = "--actual", "B", "--predicted", "C"
 
 
@@ -40,10 +40,6 @@ def test_the_kind_is_proposed_from_the_headers(report, key, actual, predicted, k
     found = report.json([[key, "Date", actual, predicted], *values])
     assert found["kind"] == found["settings"]["kind"] == kind
     assert ("levels" in found) == (kind == "planning")
-
-
-def test_every_kind_that_can_be_chosen_is_declared():
-    assert tuple(KINDS) == DECLARED["kind"].choices
 
 
 def efficiencies(rows):

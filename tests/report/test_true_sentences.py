@@ -93,3 +93,19 @@ def test_a_figure_that_only_one_model_lacks_names_it():
 def test_bounds_have_no_legend_for_a_loss_that_is_not_shown():
     found = document(quantity([1, 2, 3], {"Lower": [0, 1, 2], "Upper": [2, 3, 4]}))
     assert found.summary().sections[0].note == ""
+
+
+def test_only_a_bias_on_the_sheet_may_have_the_other_sign(report):
+    """Each error is 1, and the actual values' squares about their mean add to 20: NSE is 0.8."""
+    rows = [["Actual", "Forecast"], [2, 1], [4, 3], [6, 5], [8, 7], [], ["BIAS", -1], ["NSE", -0.8]]
+    found = report.json(rows)["own_figures"]
+    assert {each["measure"]: each["agrees"] for each in found} == {"BIAS": True, "NSE": False}
+
+
+def test_the_methods_count_no_total_of_another_table(report):
+    rows = [["Actual", "Forecast", None, "Observed", "Model"], [2, 1, None, 5, 6]]
+    rows += [[4, 3, None, 7, 9], [6, 9, None, 8, 8], [None, None, None, 20, 23]]
+    pairs = "--actual", "A2:A4", "--predicted", "B2:B4", "--actual", "D2:D5", "--predicted", "E2:E5"
+    first, second = report.json(rows, *pairs, "--skip", "5")["quantities"]
+    assert "No row was left out." in first["methods"]
+    assert "Left out of some or all figures: 1 row" in second["methods"]

@@ -4,7 +4,7 @@ import numpy as np
 
 from xlmetrics.core.forecasts import Forecasts, Quantity
 from xlmetrics.core.keys import Key
-from xlmetrics.report.extract import Extract
+from xlmetrics.report.reading import Extract
 from xlmetrics.report.study import Study
 
 NAMES = ["first", "second", "third", "fourth", "fifth"]

@@ -57,13 +57,23 @@ class Agreement:
     def differences(self) -> Floats:
         return self.measured - self.reference
 
+    @property
+    def _rounding(self) -> float:
+        """Differences that are equal on paper differ in the values' last digits."""
+        return float(np.abs(self.means).max()) / 2**48
+
+    @property
+    def within_limits(self) -> int:
+        low, high = self["Lower limit"].value, self["Upper limit"].value
+        differences, slack = self.differences, self._rounding
+        return int(np.count_nonzero((differences >= low - slack) & (differences <= high + slack)))
+
     @cached_property
     def trend(self) -> Trend | None:
         """Regresses the differences on the means. None if either method never varies."""
         if not (np.ptp(self.reference) and np.ptp(self.measured) and np.ptp(self.means)):
             return None
-        # Differences that are equal on paper differ in the values' last digits.
-        if np.ptp(self.differences) <= np.abs(self.means).max() / 2**48:
+        if np.ptp(self.differences) <= self._rounding:
             return Trend(0, 1)
         data, freedom = _paired(self.means, self.differences), len(self.means) - 2
         r = float(scores(data, data.grouping(), [MEASURES["CORREL"]])["CORREL"].values[0])

@@ -12,17 +12,16 @@ from xlmetrics.load.column import Content
 from xlmetrics.load.listing import Listing
 from xlmetrics.load.moved_cells import home_of, spots_of
 from xlmetrics.load.part import Part, Scored, distinct_names
+from xlmetrics.load.periods import lag_named
 from xlmetrics.load.rows import HIDDEN
 from xlmetrics.report import Finding, row_names
 from xlmetrics.report.data_notes import data_json, data_notes
-from xlmetrics.report.extract import Extract
-from xlmetrics.report.lag_notes import at_lag
+from xlmetrics.report.lag_notes import is_made_within, lag_findings
 from xlmetrics.report.left_out import left_out_rows
 from xlmetrics.report.lookup_notes import lookup_outcome
 from xlmetrics.report.match_notes import match_outcome
 from xlmetrics.report.own_figures import comparisons, own_figures
-from xlmetrics.report.reading import Reading
-from xlmetrics.settings import Settings
+from xlmetrics.report.reading import Extract, Reading
 from xlmetrics.settings.typed import as_json
 from xlmetrics.sheet.cells import column_letters
 
@@ -32,19 +31,18 @@ def reading_of(proposal: Proposal, selections: Sequence[str] = ()) -> Reading:
     assert not proposal.questions
     parts = proposal.loaded().quantities
     names = distinct_names([part.actual.column for part in parts])
-    extracts, every_column = [], _columns_of(proposal.loaded().parts)
-    matching: dict[str, object] = {}
+    extracts: list[Extract] = []
+    joins: dict[str, object] = {}
     for part, name in zip(parts, names, strict=True):
-        extract = at_lag(_extract(part, name, proposal.settings), part, proposal.settings.lag)
-        extract = replace(extract, foreign_columns=every_column - _columns_of([part]))
-        if part.frame.on:
-            finding, outcome = match_outcome(part, extract)
-            extract = replace(extract, findings=[finding, *extract.findings])
-            matching.setdefault("matching", outcome)
+        extract = _extract(proposal, part, name)
         lookups, records = lookup_outcome(part)
-        extract = replace(extract, findings=[*extract.findings, *lookups])
-        matching.setdefault("lookups", records)
-        extracts.append(extract)
+        findings = [*lag_findings(extract), *lookups]
+        if part.frame.on:
+            matching, outcome = match_outcome(part, extract)
+            findings.insert(0, matching)
+            joins.setdefault("matching", outcome)
+        joins.setdefault("lookups", records)
+        extracts.append(replace(extract, findings=findings))
     compared, source = comparisons(proposal), _source(proposal)
     checked = [Finding("The sheet's own figures", own_figures(compared))] if compared else []
     record = {"settings": as_json(proposal.settings), "source": source, **data_json(proposal)}
@@ -53,13 +51,8 @@ def reading_of(proposal: Proposal, selections: Sequence[str] = ()) -> Reading:
         extracts,
         proposal.record(selections),
         [*data_notes(proposal), *checked],
-        record | {"own_figures": list(map(asdict, compared))} | matching,
-        left_out_rows(proposal),
+        record | {"own_figures": list(map(asdict, compared))} | joins,
     )
-
-
-def _columns_of(parts: Sequence[Part]) -> frozenset[str]:
-    return frozenset(str(each.column) for part in parts for each in (part.actual, *part.models))
 
 
 def _source(proposal: Proposal) -> str:
@@ -68,8 +61,8 @@ def _source(proposal: Proposal) -> str:
     return " and ".join([first, *(name.removeprefix(f"{file}, ") for name in others)])
 
 
-def _extract(part: Part, name: str, settings: Settings) -> Extract:
-    frame, listing = part.frame, part.actual.listing
+def _extract(proposal: Proposal, part: Part, name: str) -> Extract:
+    settings, frame, listing = proposal.settings, part.frame, part.actual.listing
     is_filtered = any(each.cause == HIDDEN for each in listing.dropped)
     is_list = not part.data.time and _has_names(listing)
     lag = next(iter(frame.keys("lag_column")), None)
@@ -88,12 +81,15 @@ def _extract(part: Part, name: str, settings: Settings) -> Extract:
         groups=groups or (part.data.keys if frame.labels["by"] else ()),
         attributes=attributes,
         lag=lag,
+        chosen_lag=lag_named(lag, settings.lag),
+        lag_from_open_period=any(map(is_made_within, frame.labels["lag_column"].values())),
         errors_only=not part.models,
         where=row_namer(part),
         descriptions=row_names.descriptions(part, data.keys) if is_plan else (),
         row_name=row_name,
         cases=row_names.cases(part),
         subjects=row_names.subjects(part) if settings.kind == "agreement" else None,
+        left_out=left_out_rows(proposal, part),
         summed_by="" if settings.period in (None, "none") else str(settings.period),
         weight_name="".join(column.name for column in frame.labels["weight"].values()),
         angles=angles,

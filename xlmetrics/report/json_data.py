@@ -1,6 +1,5 @@
 """What `--json` prints: every figure at full precision, for every group."""
 
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -9,45 +8,19 @@ import numpy as np
 
 from xlmetrics.core.measure import Measure
 from xlmetrics.core.results import ResultTable, Role, stacked
-from xlmetrics.report import Finding
-from xlmetrics.report.exhibits import planning_items, planning_periods, planning_steps
-from xlmetrics.report.exhibits.exhibit import Exhibit
 from xlmetrics.report.measures import USUAL_MEASURES, allowed
 from xlmetrics.report.naming import key_labels
-from xlmetrics.report.planning import Planning
 from xlmetrics.report.sentences.best_model import tested_lead
 from xlmetrics.report.study import Study
 
 Record = dict[str, Any]
-#: A quantity's sentences, and its Methods paragraph.
-Said = tuple[Sequence[Finding], str]
 
 
-def as_data(studies: Sequence[Study], said: Sequence[Said], of_all: Sequence[Finding]) -> Record:
-    """With several quantities, no model is the best of all, and the rest is about the first."""
-    records = list(map(_of_quantity, studies, said))
-    if len(records) == 1:
-        return records[0]
-    return records[0] | {
-        "models": [model for record in records for model in record["models"]],
-        "compared": [],
-        "best": None,
-        "leads_on_every_count": None,
-        "lead": None,
-        "together": [finding._asdict() for finding in of_all],
-        "quantities": [
-            {"name": study.found.name} | record
-            for study, record in zip(studies, records, strict=True)
-        ],
-    }
-
-
-def _of_quantity(study: Study, said: Said) -> Record:
-    found, methods = said
+def figures_of(study: Study) -> Record:
     columns, lowest = study.series.data.models, study.best_by("RMSE")
     measures = _with_usual(study, study.measures)
-    own = _records(stacked([study.overall([column], measures) for column in columns]))
-    compared = study.compared and _records(study.overall(study.data.models, measures))
+    own = records_of(stacked([study.overall([column], measures) for column in columns]))
+    compared = study.compared and records_of(study.overall(study.data.models, measures))
     return {
         "models": [
             record
@@ -69,10 +42,6 @@ def _of_quantity(study: Study, said: Said) -> Record:
         "quantiles": _quantiles(study),
         "kind": study.kind,
         "over_series": _over_series(study),
-        **(_planning(study, study.planning) if study.is_for_planner else {}),
-        **(_agreement(study) if study.kind == "agreement" else {}),
-        "findings": [finding._asdict() for finding in found],
-        "methods": methods,
     }
 
 
@@ -83,7 +52,7 @@ def _with_usual(study: Study, shown: Sequence[Measure]) -> list[Measure]:
     )
 
 
-def _records(table: ResultTable) -> list[Record]:
+def records_of(table: ResultTable) -> list[Record]:
     """An undefined figure is None, with its reason in `undefined`."""
     columns = [each for each in table.columns if each.role is Role.RESULT]
     names = ["model" if each.name in ("Model", "Step") else each.name for each in columns]
@@ -98,7 +67,7 @@ def _records(table: ResultTable) -> list[Record]:
     return records
 
 
-def _runs(records: list[Record], length: int) -> list[list[Record]]:
+def runs_of(records: list[Record], length: int) -> list[list[Record]]:
     return [records[start : start + length] for start in range(0, len(records), length)]
 
 
@@ -139,9 +108,9 @@ def _groups(study: Study) -> list[Record]:
     order = np.argsort(first_on_sheet)
     groups = replace(study.groups, data=replace(study.groups.data, models=columns))
     table, _ = groups.of_all(order, _with_usual(study, groups.measures))
-    labels = [key_labels(study, k, grouping.firsts[order], months=False) for k in study.group_keys]
+    labels = [key_labels(k, grouping.firsts[order], months=False) for k in study.group_keys]
     shares = study.groups.of_focus["Share of error"].values[order].tolist()
-    records = _runs(_records(table), len(columns))
+    records = runs_of(records_of(table), len(columns))
     return [
         {"group": group, "models": models, "share_of_error": share}
         for models, share, *group in zip(records, shares, *labels, strict=True)
@@ -152,11 +121,11 @@ def _lags(study: Study) -> Record:
     if study.lag is None:
         return {"lag": None, "lags": []}
     rows = study.series.rows[[study.scored.argmax()]]
-    (main,) = key_labels(study, study.lag, rows, months=False)
+    (main,) = key_labels(study.lag, rows, months=False)
     if study.lags is None:
         return {"lag": main, "lags": []}
-    labels = key_labels(study, study.lag, study.lags.rows, months=False)
-    runs = zip(labels, _runs(_records(study.lags.table), len(study.names)), strict=True)
+    labels = key_labels(study.lag, study.lags.rows, months=False)
+    runs = zip(labels, runs_of(records_of(study.lags.table), len(study.names)), strict=True)
     return {"lag": main, "lags": [{"lag": label, "models": models} for label, models in runs]}
 
 
@@ -165,7 +134,7 @@ def _quantiles(study: Study) -> list[list[Record]]:
     return [
         [
             {"model": columns[member].name} | record
-            for member, record in zip(members, _records(table), strict=True)
+            for member, record in zip(members, records_of(table), strict=True)
         ]
         for (members, levels), table in study.quantiles
         if levels
@@ -176,70 +145,5 @@ def _over_series(study: Study) -> list[Record]:
     return [
         record | {"Below zero": count}
         for spread in study.spreads
-        for record, count in zip(_records(spread.table), spread.below_zero.tolist(), strict=True)
-    ]
-
-
-def _agreement(study: Study) -> Record:
-    """Of the focus, and of every model."""
-    records = [
-        {
-            "model": name,
-            "agreement": _records(each.table) if each.table else [],
-            "proportional_bias": each.trend._asdict() if each.table and each.trend else None,
-        }
-        for name, each in zip(study.names, study.agreements, strict=True)
-    ]
-    own = {key: value for key, value in records[study.focus].items() if key != "model"}
-    return own | {"agreement_by_model": records}
-
-
-def _rows(exhibit: Exhibit | None) -> list[Record]:
-    """One of the workbook's tables, by its own titles."""
-    if not exhibit:
-        return []
-    return [
-        {"labels": {title: texts[row] for title, texts in exhibit.labels}} | record
-        for row, record in enumerate(_records(exhibit.figures))
-    ]
-
-
-def _planning(study: Study, planning: Planning) -> Record:
-    steps, biased = planning.value_added, planning.lasting_biases
-    lasting = []
-    if biased:
-        rows = biased["Row"].values
-        labels = [key_labels(study, key, rows, months=False) for key in planning.bias_keys]
-        records = zip(_records(biased), *labels, strict=True)
-        lasting = [{"group": group} | record for record, *group in records]
-    return {
-        "levels": [
-            {
-                "by": None if keys is None else [key.name for key in (*keys, *study.data.time)],
-                "models": _records(table),
-            }
-            for keys, table in planning.levels
-        ],
-        "periods": _periods(study, planning),
-        "value_added": _records(steps) if steps else [],
-        "lasting_bias": lasting,
-        "headline": _rows(planning_periods.headline(study)),
-        "changes": _rows(planning_periods.all_changes(study, sys.maxsize)),
-        "steps": _rows(planning_steps.steps_by_label(study, sys.maxsize)),
-        "classes": _rows(planning_items.classes(study)),
-        "exceptions": _rows(planning_items.exceptions(study, sys.maxsize)),
-    }
-
-
-def _periods(study: Study, planning: Planning) -> list[Record]:
-    if (periods := planning.periods) is None:
-        return []
-    records = _records(periods.table)
-    for record, total in zip(records, periods.predicted.T.ravel().tolist(), strict=True):
-        record["total"] = total
-    labels = [key_labels(study, key, periods.rows, months=False) for key in study.data.time]
-    runs = _runs(records, len(periods.predicted))
-    return [
-        {"period": period, "actual": actual, "models": models}
-        for actual, models, *period in zip(periods.actual.tolist(), runs, *labels, strict=True)
+        for record, count in zip(records_of(spread.table), spread.below_zero.tolist(), strict=True)
     ]

@@ -5,30 +5,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlmetrics.core.keys import Key
 from xlmetrics.core.review.lags import in_shared_periods, main_lag
 from xlmetrics.core.transforms.periods import Calendar
 from xlmetrics.load.calendars import as_dates, distinct_days
 from xlmetrics.load.column import Column
-from xlmetrics.load.part import Part
-from xlmetrics.load.periods import lag_named
 from xlmetrics.report import Finding
-from xlmetrics.report.extract import Extract
+from xlmetrics.report.reading import Extract
 from xlmetrics.report.series import horizon_of
 from xlmetrics.text.wording import counted
 
 
-def at_lag(extract: Extract, part: Part, typed: str | None) -> Extract:
-    chosen = lag_named(lag := extract.lag, typed)
-    if not lag:
-        return extract
-    (column,) = part.frame.labels["lag_column"].values()
-    extract = replace(extract, chosen_lag=chosen, lag_from_open_period=_is_made_within(column))
-    return replace(extract, findings=list(_findings(extract, lag)))
-
-
-def _findings(extract: Extract, lag: Key) -> Iterator[Finding]:
-    data = extract.data
+def lag_findings(extract: Extract) -> Iterator[Finding]:
+    data, lag = extract.data, extract.lag
+    if lag is None:
+        return
     shared, count = in_shared_periods(data, lag)
     if not count:
         yield Finding("Comparing lags", "They share no period, so each is scored on its own.")
@@ -43,7 +33,7 @@ def _findings(extract: Extract, lag: Key) -> Iterator[Finding]:
         )
 
 
-def _is_made_within(snapshots: Column) -> bool:
+def is_made_within(snapshots: Column) -> bool:
     """A cutoff is the last period that was known. So is a month, on its last day."""
     dates = as_dates([replace(snapshots, joined_key=None).key], None)
     if not dates or any(word in snapshots.header.lower() for word in ("cutoff", "origin")):

@@ -31,10 +31,11 @@ def why_dropped(proposal: Proposal, dropped: Dropped) -> str:
     return proposal.reasons.get(dropped.cause, AS_CHOSEN if is_skipped else dropped.cause)
 
 
-def left_out_rows(proposal: Proposal) -> list[LeftOutRows]:
-    found = (each for part in proposal.loaded().parts for each in _of_part(proposal, part))
-    # Quantities that share a table share its totals.
-    return list({(*each[:3], each.rows[0]): each for each in found if len(each.rows)}.values())
+def left_out_rows(proposal: Proposal, quantity: Part) -> list[LeftOutRows]:
+    """Several parts may repeat one quantity's actual values, each beside its own models."""
+    own = {quantity.actual, *quantity.models}
+    parts = (part for part in proposal.loaded().parts if own & {part.actual, *part.models})
+    return [each for part in parts for each in _of_part(proposal, part) if len(each.rows)]
 
 
 def _of_part(proposal: Proposal, part: Part) -> Iterator[LeftOutRows]:

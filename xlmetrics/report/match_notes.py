@@ -13,11 +13,15 @@ from xlmetrics.core.review.lags import main_lag
 from xlmetrics.load.part import Part
 from xlmetrics.report import Finding
 from xlmetrics.report.data_notes import column_json
-from xlmetrics.report.extract import Extract
+from xlmetrics.report.json_data import records_of
+from xlmetrics.report.reading import Extract
 from xlmetrics.report.sentences.quoting import rate
 from xlmetrics.report.study import Study
 from xlmetrics.sheet.display import date_label, label
 from xlmetrics.text.wording import amount, counted, listed, percent, shortened
+
+_OTHERWISE = "Model", "N", "WAPE", "RMSE"
+_KINDS = ("actual value", "prediction"), ("prediction", "actual value")
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,7 @@ def match_outcome(part: Part, extract: Extract) -> tuple[Finding, dict[str, Any]
     gained = np.any([(gaps.scored(one) != zeros.scored(other))[rows] for one, other in pairs], 0)
     if gained.any():
         otherwise = Study(replace(extract, data=gaps if part.counts_zeros else zeros))
-        figures = _figures(otherwise)
+        figures = records_of((otherwise.compared or otherwise.own).select(_OTHERWISE))
         said.append(_if_otherwise(part, figures, is_volume=otherwise.is_volume))
         if gained.sum() < sum(side.rows for side in unmatched):
             said.append("A partner that is blank or was left out never counts as zero.")
@@ -94,25 +98,6 @@ def _partners(sides: list[_Unmatched], *, has_time: bool) -> Iterator[str]:
         if side.in_other_periods:
             are = "is" if side.in_other_periods == 1 else "are"
             yield f"{counted(side.in_other_periods, noun)} {are} for periods that have no {lack}."
-
-
-_KINDS = ("actual value", "prediction"), ("prediction", "actual value")
-
-
-def _figures(study: Study) -> list[dict[str, Any]]:
-    table = study.compared or study.own
-    rows = zip(
-        *(table[name].values.tolist() for name in ("Model", "N", "WAPE", "RMSE")), strict=True
-    )
-    return [
-        {
-            "model": model,
-            "N": n,
-            "WAPE": None if wape != wape else wape,
-            "RMSE": None if rmse != rmse else rmse,
-        }
-        for model, n, wape, rmse in rows
-    ]
 
 
 def _if_otherwise(part: Part, models: list[dict[str, Any]], *, is_volume: bool) -> str:

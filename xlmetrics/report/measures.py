@@ -8,12 +8,12 @@ from xlmetrics.core.measure import Measure
 from xlmetrics.core.measure_list import choose
 from xlmetrics.core.measures import MEASURES
 from xlmetrics.core.measures.fit import kge_and_parts
-from xlmetrics.report.extract import Extract
-from xlmetrics.report.planning import PLANNERS_MEASURES
+from xlmetrics.report.reading import Extract
 from xlmetrics.text.wording import listed
 
 USUAL_MEASURES = choose("RMSE,MSE,MAE,BIAS,MAPE,WAPE,RSQUARED")
-#: Each kind's own, if the user names none. `kinds.py` has the rest of each kind.
+PLANNERS_MEASURES = choose("ACCURACY,PBIAS,WAPE")
+#: Each kind's own, if the user names none. The folder `kinds` has the rest of each kind.
 _MEASURES_OF = {
     "general": USUAL_MEASURES,
     "planning": [*PLANNERS_MEASURES, MEASURES["RMSE"]],
@@ -23,6 +23,8 @@ _MEASURES_OF = {
 }
 #: The sentences quote these, whichever are shown.
 QUOTED = choose("RMSE,MAE,BIAS,WAPE,PBIAS,ACCURACY")
+#: Their sign says which way the predictions miss, and other tools may have it the other way round.
+BIASES = ("BIAS", "PBIAS", "MPE", "TRACKING", "NMBE")
 #: What errors alone can give. Their sign may be either way round, so there is no bias.
 _OF_ERRORS = ("RMSE", "MSE", "MAE", "SSE", "SAE", "MEDAE", "MAXAE", "MAD")
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from xlmetrics.core.keys import Key, count_groups
 from xlmetrics.core.precise import Indexes
+from xlmetrics.report.group_figures import GroupFigures
 from xlmetrics.report.study import Study
 from xlmetrics.report.units import UNIT
 from xlmetrics.sheet.display import date_label, label, month_label
@@ -41,9 +42,9 @@ def without_unit(study: Study, name: str) -> str:
     return (is_known and UNIT.sub("", name)) or name
 
 
-def shared_name(study: Study) -> str:
+def shared_name(study: Study, *both: str) -> str:
     """The last words of both names, as in Observed wind speed and Forecast wind speed."""
-    names = (without_unit(study, name) for name in (study.found.name, study.names[study.focus]))
+    names = (without_unit(study, name) for name in both)
     from_the_end = zip(*(reversed(name.split()[1:]) for name in names), strict=False)
     shared = [word for word, _ in takewhile(lambda words: words[0] == words[1], from_the_end)]
     return " ".join(reversed(shared))
@@ -53,7 +54,7 @@ def difference_name(study: Study, first: str, second: str, most: int = 48) -> st
     """Such as Qobs - Qsim. Names with more letters than `most` first lose what they share."""
     names = [without_unit(study, name) for name in (first, second)]
     if max(map(len, names)) > most:
-        names = [name.removesuffix(shared_name(study)).strip() for name in names]
+        names = [name.removesuffix(shared_name(study, first, second)).strip() for name in names]
     return " - ".join(shortened(name, most) for name in names)
 
 
@@ -73,7 +74,7 @@ def subject(study: Study, *, first: bool = False) -> str:
     return f"{'The' if first else 'the'} {noun}"
 
 
-def key_labels(study: Study, key: Key, rows: Indexes, *, months: bool = True) -> list[str]:
+def key_labels(key: Key, rows: Indexes, *, months: bool = True) -> list[str]:
     """What these rows have in a key. With `months`, firsts of the month read as Mar 2024."""
     codes, which = np.unique(key.codes[rows], return_inverse=True)
     cells = key.labels[codes].tolist()
@@ -88,13 +89,13 @@ def _is_monthly(key: Key) -> bool:
     return key.dated and all(date_label(day).endswith("-01") for day in days)
 
 
-def joined_labels(study: Study, keys: Sequence[Key], rows: Indexes) -> list[str]:
+def joined_labels(keys: Sequence[Key], rows: Indexes) -> list[str]:
     """Each row's group or period, such as North / Tea."""
-    columns = [key_labels(study, key, rows) for key in keys]
+    columns = [key_labels(key, rows) for key in keys]
     return list(map(" / ".join, zip(*columns, strict=True)))
 
 
-def spoken_names(study: Study, keys: Sequence[Key], rows: Indexes) -> list[str]:
+def spoken_names(keys: Sequence[Key], rows: Indexes) -> list[str]:
     """As a sentence names groups: a bare number goes with its column, as in fold 5."""
     spell_a_date = _spell_a_date(keys)
 
@@ -106,7 +107,7 @@ def spoken_names(study: Study, keys: Sequence[Key], rows: Indexes) -> list[str]:
             for key, text in zip(keys, parts, strict=True)
         )
 
-    columns = [key_labels(study, key, rows) for key in keys]
+    columns = [key_labels(key, rows) for key in keys]
     return [shortened(spoken(parts)) for parts in zip(*columns, strict=True)]
 
 
@@ -118,7 +119,7 @@ def period_name(study: Study, row: int) -> str:
     """Such as Mar 2024, or Week 12."""
     if not (time := study.data.time):
         return "All rows"
-    return spoken_names(study, time, np.array([row]))[0]
+    return spoken_names(time, np.array([row]))[0]
 
 
 def described(study: Study, keys: Sequence[Key]) -> list[Key]:
@@ -138,21 +139,20 @@ def item_names(study: Study, keys: Sequence[Key], rows: Indexes) -> list[str]:
     """Such as North / A-102 Green tea."""
     if not keys:
         return ["All"] * len(rows)
-    texts = [key_labels(study, key, rows) for key in described(study, keys)[len(keys) :]]
-    parts = zip(joined_labels(study, keys, rows), *texts, strict=True)
+    texts = [key_labels(key, rows) for key in described(study, keys)[len(keys) :]]
+    parts = zip(joined_labels(keys, rows), *texts, strict=True)
     return [" ".join(filter(None, each)) or "(blank)" for each in parts]
 
 
-def group_names(study: Study, groups: Indexes) -> list[str]:
-    assert study.groups is not None
-    return joined_labels(study, study.group_keys, study.groups.grouping.firsts[groups])
+def group_names(figures: GroupFigures, groups: Indexes) -> list[str]:
+    return joined_labels(figures.data.keys, figures.grouping.firsts[groups])
 
 
 def lag_names(study: Study, rows: Indexes) -> list[str]:
     """For rows of all that was found, such as Lag 3."""
     assert study.lag is not None
     title = shortened(study.lag.name, 24)
-    labels = key_labels(study, study.lag, rows)
+    labels = key_labels(study.lag, rows)
     return [each if title.lower() in each.lower() else f"{title} {each}" for each in labels]
 
 
@@ -179,9 +179,9 @@ def row_labels(study: Study, rows: Indexes) -> list[str]:
     keys, each = naming_keys(study, rows), np.arange(len(rows))
     date = keys[-3:] if _spell_a_date(keys[-3:]) else []
     singles = (key for key in keys if key not in date)
-    columns = [np.where(k.codes == k.blank, "", spoken_names(study, [k], each)) for k in singles]
+    columns = [np.where(k.codes == k.blank, "", spoken_names([k], each)) for k in singles]
     if date:
-        columns.append(np.array(spoken_names(study, date, each)))
+        columns.append(np.array(spoken_names(date, each)))
     return [", ".join(column[at] for column in columns if column[at]) for at in each]
 
 

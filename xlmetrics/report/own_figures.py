@@ -18,6 +18,7 @@ from xlmetrics.files.area import Area
 from xlmetrics.load.listing import Listing
 from xlmetrics.load.moved_cells import spots_of
 from xlmetrics.load.part import Part
+from xlmetrics.report.measures import BIASES
 from xlmetrics.report.stated_figures import StatedFigure, stated_figures
 from xlmetrics.text.wording import amount, counted, listed, shortened
 
@@ -133,7 +134,8 @@ def _ours(part: Part, measure: Measure) -> Iterator[tuple[float, int]]:
 def _gap(stated: float, ours: float, measure: Measure) -> float:
     """A percentage may be written either way, and a bias with either sign."""
     scales = (1, 100) if measure.unit is Unit.FRACTION else (1,)
-    return min(abs(abs(stated) - scale * abs(ours)) for scale in scales)
+    signs = (1, -1) if measure.name in BIASES else (1,)
+    return min(abs(stated - sign * scale * ours) for scale in scales for sign in signs)
 
 
 def _rounding(stated: float) -> float:

@@ -10,12 +10,12 @@ import numpy as np
 from xlmetrics.core.errors import MetricError
 from xlmetrics.core.forecasts import Forecasts, Quantity
 from xlmetrics.core.keys import Grouping
-from xlmetrics.core.precise import Indexes
+from xlmetrics.core.precise import Indexes, Mask
 from xlmetrics.core.review.lags import main_lag, with_history
 from xlmetrics.core.review.row_order import standard_order
 from xlmetrics.core.timeline import Timeline
 from xlmetrics.core.transforms.ordering import by_group, in_time, periods_of
-from xlmetrics.report.extract import Extract
+from xlmetrics.report.reading import Extract
 from xlmetrics.sheet.display import label
 
 
@@ -52,11 +52,10 @@ class Series:
         any_of_each[groups] = values
         return bool((values == any_of_each[groups]).all())
 
-    @cached_property
-    def positions(self) -> Indexes:
-        """The rows series after series, each in time order as far as that is known."""
+    def in_order(self, kept: Mask) -> Indexes:
+        """These rows series after series, each in time order as far as that is known."""
         rows = by_group(self.grouping).rows
-        return np.arange(len(self.data)) if rows is None else rows
+        return np.flatnonzero(kept) if rows is None else rows[kept[rows]]
 
 
 def series_of(found: Extract, focus: Quantity | None) -> Series:

@@ -19,8 +19,8 @@ from xlmetrics.core.review.repeats import once_each
 from xlmetrics.core.review.spreads import Spread
 from xlmetrics.core.scoring import compared, is_ordered
 from xlmetrics.core.tables.models import error_by, error_table
-from xlmetrics.report.extract import Extract
 from xlmetrics.report.measures import KGE_PARTS, QUOTED, measures_of
+from xlmetrics.report.reading import Extract
 from xlmetrics.report.series import Series, series_of
 from xlmetrics.settings import Settings
 from xlmetrics.sheet.cells import SHEET_CURES

@@ -19,6 +19,7 @@ _SPELT_OUT = {
     r"sum( of)? squared? errors?": "SSE",
 }
 _FILLER = {"value", "overall", "final", "nilai", "in", "percent"}
+_ARITHMETIC = re.compile(r"[\d^]")
 _QUICK = re.compile(rf"mean|sum|{'|'.join(MEASURE_NAMES)}", re.IGNORECASE)
 
 
@@ -34,21 +35,14 @@ def stated_figures(
     """From the top down. `is_data` says which of some rows of a column are among the scored."""
     found = []
     for number, grid in page.columns.items():
-        codes = codes_in_use(grid.codes[:, 0]).tolist()
-        named = [c for c in codes if isinstance(x := grid.labels[c], str) and _measure(x)]
-        rows = np.flatnonzero(np.isin(grid.codes[:, 0], named)) + page.top
-        for row in rows[~is_data(number, rows)].tolist():
-            text = page.cell(row, number)
-            if (
-                isinstance(text, str)
-                and (name := _measure(text))
-                and (at := _labelled(page, row, number))
-            ):
-                found += (
-                    []
-                    if is_data(at[1], np.array([at[0]]))[0]
-                    else [(page.on_sheet(*at), name, page.cell(*at))]
-                )
+        rows = np.flatnonzero(~is_data(number, np.arange(len(grid.codes)) + page.top))
+        codes = grid.codes[rows, 0]
+        labels = {code: grid.labels[code] for code in codes_in_use(codes).tolist()}
+        names = {c: name for c, x in labels.items() if isinstance(x, str) and (name := _measure(x))}
+        for row in rows[np.isin(codes, list(names))].tolist():
+            at = _labelled(page, row + page.top, number)
+            if at and not is_data(at[1], np.array([at[0]]))[0]:
+                found.append((page.on_sheet(*at), names[grid.codes[row, 0]], page.cell(*at)))
     return [
         StatedFigure(name, value, f"{column_letters(column)}{row}")
         for (row, column), name, value in sorted(found)
@@ -58,7 +52,7 @@ def stated_figures(
 
 def _measure(text: str) -> str | None:
     """The measure that a label names, if it says nothing else. 100%-MAPE is another figure."""
-    if not _QUICK.search(text) or re.search(r"\d|\^", text):
+    if _ARITHMETIC.search(text) or not _QUICK.search(text):
         return None
     words = [word for word in words_of(text) if word not in _FILLER or "mean" in text.lower()]
     names = ["MAE" if word == "mad" else word.upper() for word in words if word in MEASURE_NAMES]

@@ -1,14 +1,15 @@
 """The figures of the model in focus, from the same tables as the worksheet functions."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from xlmetrics.core.errors import UserError
 from xlmetrics.core.forecasts import Forecasts, Quantity
-from xlmetrics.core.keys import Key, group_by
+from xlmetrics.core.keys import Key
 from xlmetrics.core.measure import Unit
 from xlmetrics.core.measures import MEASURES
 from xlmetrics.core.precise import Mask
@@ -19,30 +20,20 @@ from xlmetrics.core.review.spreads import Spread, is_relative
 from xlmetrics.core.scoring import is_ordered
 from xlmetrics.core.tables.quantiles import error_quantiles
 from xlmetrics.core.transforms.baselines import Contest, hardest_baselines
-from xlmetrics.detect.kind import FOLD, PLACE, says
-from xlmetrics.load.calendars import year_start
-from xlmetrics.report.agreement import Agreement
-from xlmetrics.report.extract import Extract
+from xlmetrics.detect.kind import PLACE, says
 from xlmetrics.report.group_figures import GroupFigures
-from xlmetrics.report.planning import Planning
+from xlmetrics.report.reading import Extract
 from xlmetrics.report.series import Order
 from xlmetrics.report.standings import Standings
-from xlmetrics.report.targets import target_of
-from xlmetrics.settings import Settings
+from xlmetrics.settings import NONE, Settings
 from xlmetrics.text.wording import listed, shortened
-
-#: A record has a few periods, such as warm-up, calibration and validation.
-_MOST_PERIODS = 6
 
 
 def studies_of(quantities: Sequence[Extract], settings: Settings) -> list["Study"]:
     """A quantity that has no model of the focus's name goes by its leader."""
     focus = settings.focus
     chosen = _models_named(quantities, focus.strip()) if focus else [None] * len(quantities)
-    return [
-        Study(found, settings, model, is_alone=len(quantities) == 1)
-        for found, model in zip(quantities, chosen, strict=True)
-    ]
+    return [Study(found, settings, model) for found, model in zip(quantities, chosen, strict=True)]
 
 
 def _models_named(quantities: Sequence[Extract], name: str) -> list[Quantity | None]:
@@ -58,12 +49,8 @@ def _models_named(quantities: Sequence[Extract], name: str) -> list[Quantity | N
     raise UserError(f'"{shortened(name)}" is not one of the models; focus on {choices}.')
 
 
-@dataclass(eq=False)
 class Study(Standings):
     """The standings, and all that the report says of one of the models."""
-
-    #: Whether it is the report's only quantity.
-    is_alone: bool = True
 
     # The model in focus, on all the rows that it has.
 
@@ -119,7 +106,16 @@ class Study(Standings):
 
     @cached_property
     def target(self) -> float | None:
-        return target_of(self.settings.target)
+        """The accuracy that a planner aims at, as a fraction, from 75%, 75 or 0.75."""
+        typed = self.settings.target
+        if not typed or typed.strip().lower() == NONE:
+            return None
+        if found := re.fullmatch(r"\s*([0-9]*[.,]?[0-9]+)\s*(%?)\s*", typed):
+            number = float(found[1].replace(",", "."))
+            if 0 < number <= 100:
+                return number / 100 if found[2] or number > 1 else number
+        how = "an accuracy up to 100%, such as 75% or 0.75"
+        raise UserError(f'--target must be {how}, not "{shortened(typed)}".')
 
     @property
     def series_noun(self) -> str:
@@ -136,8 +132,9 @@ class Study(Standings):
     def groups(self) -> GroupFigures | None:
         return self._figures_by(self.group_keys) if self.group_keys else None
 
-    def figures_by(self, keys: tuple[Key, ...]) -> GroupFigures:
-        return self.groups if self.groups and keys == self.group_keys else self._figures_by(keys)
+    @cached_property
+    def by_series(self) -> GroupFigures:
+        return (self.groups_are_series and self.groups) or self._figures_by(self.data.keys)
 
     def _figures_by(self, keys: tuple[Key, ...]) -> GroupFigures:
         data, are_series = replace(self.data, keys=keys), keys == self.data.keys
@@ -164,59 +161,10 @@ class Study(Standings):
         found = (each for each in self.spreads if each.measure.name == self.main_measure.name)
         return next(found, None) or self._spread(self.rivals, self.main_measure)
 
-    @cached_property
-    def by_series(self) -> "Study | None":
-        """The general study of the same focus, where each fold pools several series."""
-        if self.spread_keys == self.data.keys or says(FOLD, (key.name for key in self.data.keys)):
-            return None
-        measures = ",".join(each.name for each in self.measures)
-        settings = replace(self.settings, kind="general", measures=measures)
-        return replace(self.about(self.focus), settings=settings)
-
     @property
     def period_keys(self) -> list[Key]:
         """The groups within a series, such as calibration and validation."""
         return [key for key in self.group_keys if key not in self.data.keys]
-
-    @cached_property
-    def spreads_by_period(self) -> dict[int, list[Spread]]:
-        """The focus over the series, by a row of each period. None if those are many."""
-        periods, firsts = group_by(self.period_keys, len(self.data))
-        found = {}
-        for period, row in enumerate(firsts.tolist() if 1 < len(firsts) <= _MOST_PERIODS else ()):
-            data = self.focused.take(np.flatnonzero(periods == period))
-            grouping = data.grouping()
-            found[row] = [Spread(data, grouping, m) for m in self.measures if not is_ordered(m)]
-        return found
-
-    @cached_property
-    def planning(self) -> Planning:
-        attributes = tuple(key.take(self.series.rows) for key in self.found.attributes)
-        month = year_start(self.settings) or 1
-        return Planning(
-            self.series,
-            self.data,
-            self.peers,
-            self.group_keys,
-            attributes,
-            self.found.descriptions,
-            month,
-        )
-
-    @cached_property
-    def agreements(self) -> list[Agreement]:
-        """Of each model, on all the rows that it has."""
-        actual, models = self.data.actual.values, self.data.models
-        rows = map(self.data.scored, models)
-        return [Agreement(actual[r], m.values[r]) for m, r in zip(models, rows, strict=True)]
-
-    @property
-    def agreement(self) -> Agreement:
-        return self.agreements[self.focus]
-
-    def about(self, model: int) -> "Study":
-        """The same study with another focus."""
-        return replace(self, chosen=self.found.data.models[self.columns[model]])
 
     @cached_property
     def lags(self) -> Lags | None:

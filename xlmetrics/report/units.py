@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from xlmetrics.report.extract import Extract
+from xlmetrics.report.reading import Extract
 
 _SYMBOL = (
     r"(?:[nuµμmcdkMG]?(?:m|g|[lL]|s|Wh?|Pa|V|A|N|J|mol|Hz|I?U|Eq)|t|h|min|d|days?|hours?|minutes"

@@ -4,20 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from xlmetrics.report.agreement import Agreement
 from xlmetrics.report.blocks import Axis, Chart, ChartKind, Trace, TraceRole, points
 from xlmetrics.report.charts.axes import scale_for
 from xlmetrics.report.charts.row_charts import AXIS_NAME, RowCharts
-from xlmetrics.report.naming import (
-    actual_name,
-    difference_name,
-    model_name,
-    with_unit,
-    without_unit,
-)
+from xlmetrics.report.naming import actual_name, difference_name, with_unit, without_unit
 from xlmetrics.report.study import Study
 from xlmetrics.text.wording import amount, shortened
 
-_MOST_METHODS = 3
 _LINES = {
     "Upper limit": TraceRole.GUIDE,
     "Mean difference": TraceRole.FOCUS,
@@ -25,24 +19,18 @@ _LINES = {
 }
 
 
-def agreement_charts(study: Study) -> list[tuple[Chart, ...]]:
-    """A Bland-Altman plot and a Deming line for each of the first few methods."""
-    others = [study.about(method) for method in study.focus_first[1:_MOST_METHODS]]
-    return [_of_one_method(each) for each in (study, *others) if each.scored.any()]
+def agreement_charts(study: Study, method: int, found: Agreement) -> list[Chart]:
+    charts = RowCharts(study, model=method)
+    if found.table is None:
+        return [charts.against_actual()]
+    return [_bland_altman(study, charts, found), _deming(charts, found)]
 
 
-def _of_one_method(study: Study) -> tuple[Chart, ...]:
-    charts = RowCharts(study)
-    if study.agreement.table is None:
-        return (charts.against_actual(),)
-    return _bland_altman(study, charts), _deming(study, charts)
-
-
-def _bland_altman(study: Study, charts: RowCharts) -> Chart:
-    names = model_name(study), actual_name(study)
+def _bland_altman(study: Study, charts: RowCharts, found: Agreement) -> Chart:
+    names = charts.name, actual_name(study)
     mean_name = " and ".join(shortened(without_unit(study, name), 24) for name in names)
     means, differences = charts.actual / 2 + charts.predicted / 2, charts.predicted - charts.actual
-    across, heights = scale_for(means), [study.agreement[name].value for name in _LINES]
+    across, heights = scale_for(means), [found[name].value for name in _LINES]
     lines = (
         Trace(f"{name}: {amount(y, 3)}", (y, y), role, (across.low, across.high), joined=True)
         for (name, role), y in zip(_LINES.items(), heights, strict=True)
@@ -61,9 +49,9 @@ def _bland_altman(study: Study, charts: RowCharts) -> Chart:
     )
 
 
-def _deming(study: Study, charts: RowCharts) -> Chart:
+def _deming(charts: RowCharts, found: Agreement) -> Chart:
     chart = charts.against_actual()
-    slope, intercept = (study.agreement[f"Deming {name}"].value for name in ("slope", "intercept"))
+    slope, intercept = (found[f"Deming {name}"].value for name in ("slope", "intercept"))
     if np.isnan(slope):
         return chart
     x = np.array([charts.actual.min(), charts.actual.max()])

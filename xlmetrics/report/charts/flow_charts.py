@@ -28,12 +28,12 @@ def flow_charts(study: Study) -> list[tuple[Chart, ...]]:
         every = np.ones(len(study.data), np.bool_)
         beneath = _duration_curve(study, every, ""), RowCharts(study).against_actual()
         return [(_hydrograph(study, every, ""),), beneath]
-    figures = study.figures_by(study.data.keys)
+    figures = study.by_series
     ranked, (groups, firsts) = figures.worst, figures.grouping
     chosen = {int(ranked[len(ranked) // 2]): "middle" if len(ranked) > 2 else "other"}
     gauges, noun = [], "gauge" if study.series_noun == "gauges" else "series"
     for gauge, rank in (chosen | {int(ranked[0]): "worst"}).items():
-        (name,) = spoken_names(study, study.data.keys, firsts[[gauge]])
+        (name,) = spoken_names(study.data.keys, firsts[[gauge]])
         gauges.append((groups == gauge, f" at {name}, the {rank} {noun}"))
     curves = tuple(_duration_curve(study, *each) for each in gauges)
     return [*((_hydrograph(study, *each),) for each in gauges), curves]
@@ -48,7 +48,7 @@ def _hydrograph(study: Study, kept: Mask, where: str) -> Chart:
     lines, has_flow = charts.lines(), np.isfinite(charts.predicted)
     periods, firsts = group_by([key.take(rows) for key in study.period_keys], len(rows))
     if 1 < len(firsts) <= len(_PERIOD_ROLES):
-        names = spoken_names(study, study.period_keys, rows[firsts])
+        names = spoken_names(study.period_keys, rows[firsts])
         lines[1:2] = [
             (f"{subject(study, first=True)}, {name}", np.where(own, charts.predicted, np.nan), role)
             for at, (name, role) in enumerate(zip(names, _PERIOD_ROLES, strict=False))

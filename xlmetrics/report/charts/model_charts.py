@@ -1,14 +1,15 @@
-"""Charts that set models, gauges or folds side by side."""
+"""Charts that set models side by side: in all, in each gauge or fold, and by quantile."""
 
 import numpy as np
 
 from xlmetrics.core.measure import Unit
-from xlmetrics.report.blocks import Axis, Chart, ChartKind, Trace, points
-from xlmetrics.report.charts.axes import scale_for
+from xlmetrics.report.blocks import Axis, Chart, ChartKind, Trace, TraceRole, points
+from xlmetrics.report.charts.axes import SHARES, scale_for
 from xlmetrics.report.charts.row_charts import BARS, bars
 from xlmetrics.report.naming import joined_labels, key_names, with_unit
 from xlmetrics.report.number_formats import PERCENT
 from xlmetrics.report.study import Study
+from xlmetrics.text.quantile_names import read_quantile
 from xlmetrics.text.wording import shortened
 
 #: There are no more colours that stay apart.
@@ -30,8 +31,10 @@ def models_chart(study: Study) -> Chart | None:
 
 
 def series_chart(study: Study) -> Chart | None:
-    """The main measure in each gauge, the worst first, or in each fold."""
-    if not study.spreads or not len((spread := study.main_spread).groups):
+    """The main measure in each gauge, the worst first, or in each fold; else in all."""
+    if not study.spreads:
+        return models_chart(study)
+    if not len((spread := study.main_spread).groups):
         return None
     measure, models = spread.measure, spread.data.models[:_MOST_MODELS]
     figures, title = spread.figures[:, : len(models)], f"{measure.name} in each of the "
@@ -45,7 +48,7 @@ def series_chart(study: Study) -> Chart | None:
     if measure.best and figures.min() < _LOWEST_EFFICIENCY < np.median(figures):
         shown = np.maximum(figures, _LOWEST_EFFICIENCY)
         title += f"; the axis stops at {_LOWEST_EFFICIENCY:g}"
-    names = joined_labels(study, study.spread_keys, spread.grouping.firsts[spread.groups[order]])
+    names = joined_labels(study.spread_keys, spread.grouping.firsts[spread.groups[order]])
     up = with_unit(study, measure.name) if measure.unit is Unit.DATA else measure.name
     return Chart(
         ChartKind.COLUMN,
@@ -55,4 +58,25 @@ def series_chart(study: Study) -> Chart | None:
         Axis(key_names(study.spread_keys)),
         Axis(up, scale_for(shown.ravel(), np.array([0.0, measure.best or 0]))),
         legend=len(models) > 1,
+    )
+
+
+def calibration_chart(study: Study) -> Chart | None:
+    """None if no forecast has quantiles whose levels are known."""
+    traces = []
+    for found, table in study.quantiles:
+        if found.levels:
+            quantile = read_quantile(study.series.data.models[found.members[0]].name)
+            name = shortened(quantile.forecast if quantile else "", 24) or "Forecast"
+            x, y = (points(table[each].values) for each in ("Quantile", "Share at or below"))
+            traces.append(Trace(name, y, x=x, format=PERCENT, joined=True))
+    if not traces:
+        return None
+    return Chart(
+        ChartKind.SCATTER,
+        "Calibration of the quantiles",
+        (*traces[:_MOST_MODELS], Trace("Ideal", (0, 1), TraceRole.GUIDE, (0, 1), joined=True)),
+        x=Axis("Quantile", SHARES),
+        y=Axis("Actual values at or below it", SHARES),
+        legend=True,
     )

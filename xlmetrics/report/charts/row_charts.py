@@ -1,11 +1,12 @@
-"""Charts of the single rows of the model in focus."""
+"""Charts of the single rows of one model."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from xlmetrics.core.measure import Unit
-from xlmetrics.core.precise import Floats, Indexes, Mask
+from xlmetrics.core.precise import Floats, Indexes
 from xlmetrics.core.sorting import largest
 from xlmetrics.report.blocks import Axis, Chart, ChartKind, Trace, TraceRole, points
 from xlmetrics.report.charts.axes import days_of, scale_for
@@ -15,7 +16,6 @@ from xlmetrics.report.naming import (
     difference_name,
     group_names,
     key_names,
-    model_name,
     places,
     row_labels,
     shared_name,
@@ -31,19 +31,27 @@ from xlmetrics.text.wording import amount, decimals_for, shortened
 BARS = 8
 #: An upright axis has room for two names of so many letters.
 AXIS_NAME = 18
+#: More series than this, end to end, make a line that nobody can read.
+_MOST_SERIES_IN_A_LINE = 6
 Line = tuple[str, Floats, TraceRole]
 
 
-def scored_rows(study: Study, kept: Mask | bool = True) -> Indexes:
-    """Series after series, each in time order as far as that is known."""
-    positions = study.series.positions
-    return positions[(study.scored & kept)[positions]]
+def line_in_time(study: Study) -> Chart | None:
+    """Of all the series if they are few, or else of the worst."""
+    if study.series.order is not Order.KNOWN:
+        return None
+    groups, firsts = study.series.grouping
+    if len(firsts) <= _MOST_SERIES_IN_A_LINE:
+        return RowCharts(study).in_order()
+    worst = study.series.in_order(study.scored & (groups == study.by_series.worst[0]))
+    chart = RowCharts(study, worst).in_order()
+    return replace(chart, title=f"{chart.title}, which has the largest {study.criterion.name}")
 
 
 def charts_of_group(study: Study, group: int) -> tuple[Chart, ...]:
     """There are none if the model in focus has no row there."""
     assert study.groups is not None
-    rows = scored_rows(study, study.groups.grouping.groups == group)
+    rows = study.series.in_order(study.scored & (study.groups.grouping.groups == group))
     if not rows.size:
         return ()
     charts = RowCharts(study, rows)
@@ -52,26 +60,29 @@ def charts_of_group(study: Study, group: int) -> tuple[Chart, ...]:
 
 
 class RowCharts:
-    """Of some `rows`, in this order; by default of all that are scored."""
+    """Of some `rows`, in this order. By default they are all that the model in focus has."""
 
-    def __init__(self, study: Study, rows: Indexes | None = None) -> None:
-        self._study, self._name, self._actual_name = study, model_name(study), actual_name(study)
-        self._rows = scored_rows(study) if rows is None else rows
-        self.actual, self.predicted = (values[self._rows] for values in study.focused.pair())
+    def __init__(self, study: Study, rows: Indexes | None = None, model: int | None = None) -> None:
+        self._study, self._actual_name = study, actual_name(study)
+        data, own = study.data, study.data.models[study.focus if model is None else model]
+        self.name = shortened(own.name)
+        self._rows = study.series.in_order(data.scored(own)) if rows is None else rows
+        self.actual, self.predicted = data.actual.values[self._rows], own.values[self._rows]
         self._errors = self.actual - self.predicted
         self._error_name = self._actual_name
         if not study.found.errors_only:
-            self._error_name = difference_name(study, self._actual_name, self._name, AXIS_NAME)
+            self._error_name = difference_name(study, self._actual_name, self.name, AXIS_NAME)
 
     def in_order(self) -> Chart:
         study, keys = self._study, self._study.data.keys
-        what = "The errors" if study.found.errors_only else f"{self._actual_name} and {self._name}"
+        what = "The errors" if study.found.errors_only else f"{self._actual_name} and {self.name}"
         title = f"{what}, in {'time ' * (study.series.order is Order.KNOWN)}order"
         if np.ptp(study.series.grouping.groups[self._rows]):
             title += f" within each {key_names(keys)}"
         elif keys:
-            title += f", for {spoken_names(study, keys, self._rows[:1])[0]}"
-        return self.line_chart(title, shared_name(study) or "Value", self.lines())
+            title += f", for {spoken_names(keys, self._rows[:1])[0]}"
+        up = shared_name(study, study.found.name, study.names[study.focus]) or "Value"
+        return self.line_chart(title, up, self.lines())
 
     def line_chart(self, title: str, up: str, lines: list[Line], most: int = MOST_POINTS) -> Chart:
         study, starts = self._study, stretches(len(self._rows), most)
@@ -86,7 +97,7 @@ class RowCharts:
         if np.ptp(series[self._rows]):
             names = self._names(rows)
         elif study.data.time:  # The title names the only series, so the axis need not.
-            names = spoken_names(study, study.data.time, rows)
+            names = spoken_names(study.data.time, rows)
         else:
             names = self._places(rows)
         traces = tuple(
@@ -114,7 +125,7 @@ class RowCharts:
             return [("Error", self._errors, TraceRole.ACTUAL)]
         lines = [(self._actual_name, self.actual, TraceRole.ACTUAL)]
         if study.has_point_forecast:
-            lines.append((self._name, self.predicted, TraceRole.FOCUS))
+            lines.append((self.name, self.predicted, TraceRole.FOCUS))
         if len(study.quantiles) == 1 or not study.has_point_forecast:
             members = study.quantiles[0][0].members
             for member in sorted({members[0], members[-1]}):
@@ -126,14 +137,14 @@ class RowCharts:
     def against_actual(self) -> Chart:
         scale = scale_for(self.actual, self.predicted)
         ends = scale.low, scale.high
-        dots = self.dots(self._name, self.actual, self.predicted)
+        dots = self.dots(self.name, self.actual, self.predicted)
         return Chart(
             ChartKind.SCATTER,
             "Predicted against actual, with the 1:1 line",
             (dots, Trace("1:1 line", ends, TraceRole.GUIDE, ends, joined=True)),
             self.dot_names,
             Axis(with_unit(self._study, self._actual_name), scale),
-            Axis(with_unit(self._study, self._name), scale),
+            Axis(with_unit(self._study, self.name), scale),
         )
 
     def residuals(self) -> Chart:
@@ -142,7 +153,7 @@ class RowCharts:
             "Errors: above zero, the prediction was too low",
             (self.dots("Error", self.predicted, self._errors),),
             self.dot_names,
-            Axis(with_unit(self._study, self._name), scale_for(self.predicted)),
+            Axis(with_unit(self._study, self.name), scale_for(self.predicted)),
             Axis(with_unit(self._study, self._error_name), scale_for(self._errors, np.zeros(1))),
             zero_line=True,
         )
@@ -177,7 +188,7 @@ class RowCharts:
         form = PERCENT if column.unit is Unit.FRACTION else None
         what = column.name.replace("Share", "share") if form else with_unit(study, column.name)
         title = f"Largest {what}, by {key_names(study.group_keys)}"
-        return bars(title, group_names(study, worst), column.values[worst], form)
+        return bars(title, group_names(groups, worst), column.values[worst], form)
 
     def _names(self, rows: Indexes) -> list[str]:
         named = zip(row_labels(self._study, rows), self._places(rows), strict=True)

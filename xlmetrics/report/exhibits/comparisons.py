@@ -9,14 +9,16 @@ from xlmetrics.core.measure import Measure
 from xlmetrics.core.measures import MEASURES
 from xlmetrics.core.results import ResultTable
 from xlmetrics.core.scoring import is_ordered
-from xlmetrics.report.exhibits.exhibit import Exhibit, best_marks, repeated, sided, with_count
-from xlmetrics.report.naming import (
-    group_names,
-    key_labels,
-    key_names,
-    main_lag_name,
-    model_name,
+from xlmetrics.report.exhibits.exhibit import (
+    MODELS_IN_SUMMARY,
+    Exhibit,
+    best_marks,
+    repeated,
+    sided,
+    with_count,
 )
+from xlmetrics.report.group_figures import GroupFigures
+from xlmetrics.report.naming import group_names, key_labels, key_names, main_lag_name, model_name
 from xlmetrics.report.study import Study
 from xlmetrics.text.wording import counted
 
@@ -46,6 +48,21 @@ def of_models(study: Study) -> list[Exhibit]:
     return [exhibit(f"On the {rows} that all the models have", study.compared), own]
 
 
+def best_models(study: Study) -> list[Exhibit]:
+    """`of_models`, for a first sheet."""
+    return [leading(study, exhibit, "Models") for exhibit in of_models(study)]
+
+
+def leading(study: Study, exhibit: Exhibit, sheet: str, above: int = 0) -> Exhibit:
+    """If the models are too many: the focus, the best of the others, and the rows `above` them."""
+    if len(study.names) <= MODELS_IN_SUMMARY:
+        return exhibit
+    kept = study.focus_first[:MODELS_IN_SUMMARY]
+    rows = np.append(np.arange(above), np.array(sorted(kept, key=study.ranking.index)) + above)
+    note = f"{len(kept)} of the {len(study.names)} models; the {sheet} sheet has them all."
+    return replace(exhibit.take(rows), note=f"{exhibit.note} {note}".strip())
+
+
 def _shown(study: Study, table: ResultTable, measures: Sequence[Measure]) -> ResultTable:
     return with_count(sided(table) if study.in_planners_words else table, measures)
 
@@ -62,7 +79,7 @@ def of_lags(study: Study, most: int, *, every_model: bool) -> Exhibit | None:
     models, measures = len(study.names), [m for m in study.measures if not is_ordered(m)]
     count = min(len(rows), max(2, most // models) if every_model else most)
     figures = _shown(study, table, measures).take(slice(count * models))
-    title, names = study.lag.name, key_labels(study, study.lag, rows[:count])
+    title, names = study.lag.name, key_labels(study.lag, rows[:count])
     note = f"The first {count:,} of {len(rows):,} lags." * (count < len(rows))
     if every_model and models > 1:
         labels = [(title, repeated(names, models)), ("Model", study.names * count)]
@@ -84,21 +101,20 @@ def of_quantiles(study: Study) -> list[Exhibit]:
     return exhibits
 
 
-def worst_groups(study: Study, most: int) -> Exhibit | None:
+def worst_groups(study: Study, groups: GroupFigures | None, most: int) -> Exhibit | None:
     """The focus in the groups where it does worst."""
-    groups = study.groups
     if groups is None or not study.has_point_forecast:
         return None
-    by, worst = key_names(study.group_keys), groups.worst[:most]
+    by, worst = key_names(groups.data.keys), groups.worst[:most]
     end = "lowest" if groups.is_by_nse else "largest"
     which = f"{end} {groups.worst_by} first"
     if len(groups.worst) > most:
         which = f"the {most} {end} of {len(groups.worst):,} by {groups.worst_by}"
     return Exhibit(
         f"{model_name(study)} by {by}, {which}",
-        [(by, group_names(study, worst))],
+        [(by, group_names(groups, worst))],
         with_count(groups.of_focus, groups.measures).take(worst),
-        groups=worst.tolist(),
+        groups=worst.tolist() if groups is study.groups else (),
     )
 
 
@@ -109,9 +125,7 @@ def all_groups(study: Study, most: int) -> Exhibit:
     kept = groups.order[: most // models]
     table, fair = groups.of_all(kept, [*groups.measures, MEASURES["BIAS"]])
     firsts = groups.grouping.firsts[kept]
-    labels = [
-        (key.name, repeated(key_labels(study, key, firsts), models)) for key in study.group_keys
-    ]
+    labels = [(key.name, repeated(key_labels(key, firsts), models)) for key in study.group_keys]
     figures = _shown(study, table, groups.measures)
     if study.is_for_planner:
         shares = np.full((len(kept), models), np.nan)

@@ -1,6 +1,6 @@
 """The long tables, each of which has a sheet behind the first."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -10,7 +10,7 @@ from xlmetrics.core.results import ResultColumn, ResultTable, Role
 from xlmetrics.core.tables import TABLES
 from xlmetrics.report.blocks import LabelColumn, Table
 from xlmetrics.report.exhibits import comparisons
-from xlmetrics.report.exhibits.exhibit import Exhibit
+from xlmetrics.report.exhibits.exhibit import MODELS_IN_SUMMARY, Exhibit
 from xlmetrics.report.naming import actual_name, key_labels, model_name, naming_keys, places
 from xlmetrics.report.reading import LeftOutRows
 from xlmetrics.report.study import Study
@@ -18,20 +18,14 @@ from xlmetrics.sheet.cells import column_letters
 
 #: Nobody reads more rows than this, and writing them would take most of the report's time.
 MOST_ROWS = 10_000
-#: The first sheet lists no more models than this.
-MODELS_IN_SUMMARY = 6
 #: The settings with which the report calls a table that has them.
 _SETTINGS = {"count": 20}
 _OF_ALL_ROWS = ("Share of MSE", "RMSE without")
-#: Makes a long table, of at most so many rows.
-Listed = Callable[[Study, int], Exhibit | None]
 
 
-def detail_tables(study: Study, own: Mapping[str, Listed]) -> dict[str, Table]:
-    """The kind's `own`, and those of every report. One has a note only if it was cut short."""
-    if not study.has_point_forecast:
-        return {}
-    sheets = {name: make(study, MOST_ROWS) for name, make in own.items()}
+def usual_sheets(study: Study) -> dict[str, Exhibit | None]:
+    """Those of every kind of report, by name."""
+    sheets: dict[str, Exhibit | None] = {}
     if len(study.names) > MODELS_IN_SUMMARY:
         names = ["Models", "Models on their own rows"][study.compared is None :]
         sheets |= zip(names, comparisons.of_models(study), strict=False)
@@ -39,21 +33,12 @@ def detail_tables(study: Study, own: Mapping[str, Listed]) -> dict[str, Table]:
     # The list of items has a planner's series.
     if study.groups and not (study.in_planners_words and study.groups_are_series):
         sheets["Groups"] = comparisons.all_groups(study, MOST_ROWS)
-    sheets |= _declared_sheets(study)
-    return {name: each.as_table() for name, each in sheets.items() if each}
-
-
-def _declared_sheets(study: Study) -> dict[str, Exhibit]:
-    """Each table that is declared to have a sheet, about the model in focus."""
-    data = study.focused
-    data = replace(data, models=(data.models[0].only(study.scored),))
-    return {
-        table.report_sheet: _labelled(
-            study, table.run(data, **{n: _SETTINGS[n] for n in table.settings & _SETTINGS.keys()})
-        )
-        for table in TABLES.values()
-        if table.report_sheet
-    }
+    data = replace(study.focused, models=(study.focused.models[0].only(study.scored),))
+    for table in TABLES.values():
+        if table.report_sheet:
+            settings = {name: _SETTINGS[name] for name in table.settings & _SETTINGS.keys()}
+            sheets[table.report_sheet] = _labelled(study, table.run(data, **settings))
+    return sheets
 
 
 def _labelled(study: Study, result: ResultTable) -> Exhibit:
@@ -65,7 +50,7 @@ def _labelled(study: Study, result: ResultTable) -> Exhibit:
             labels.append((noun.capitalize(), where))
             each = np.arange(len(result))
             keys = naming_keys(study, column.values)
-            labels += [(key.name, key_labels(study, key, each)) for key in keys]
+            labels += [(key.name, key_labels(key, each)) for key in keys]
         elif column.values.dtype == object:
             labels.append((column.name, list(map(str, column.values))))
         elif not (study.found.errors_only and column.name in ("Actual", "Predicted")):

@@ -13,6 +13,8 @@ from xlmetrics.core.review.ranking import ROUNDING, are_best
 from xlmetrics.report.blocks import FigureColumn, LabelColumn, Table, points
 from xlmetrics.report.number_formats import Format, Notation, cell_format, text_format
 
+#: The first sheet lists no more models than this.
+MODELS_IN_SUMMARY = 6
 _PLANNERS_TITLES = {
     "ACCURACY": "Accuracy",
     "PBIAS": "Bias",

@@ -5,14 +5,11 @@ import numpy as np
 from xlmetrics.core.measure import Unit
 from xlmetrics.core.review.ranking import ROUNDING, are_best
 from xlmetrics.core.review.spreads import Spread
-from xlmetrics.report.naming import model_name, spoken_names, subject
-from xlmetrics.report.sentences.best_model import best_model
-from xlmetrics.report.sentences.quoting import figure, in_units, rate, told_apart
+from xlmetrics.report.naming import spoken_names, subject
+from xlmetrics.report.sentences.quoting import figure, told_apart
 from xlmetrics.report.standings import JUDGED_BY
 from xlmetrics.report.study import Study
 from xlmetrics.text.wording import counted, listed, shortened
-
-_RATIOS = "Mean ratio", "Spread ratio"
 
 
 def median(study: Study) -> str | None:
@@ -22,7 +19,7 @@ def median(study: Study) -> str | None:
         return None
     measure, own = spread.measure, spread.figures[:, 0]
     worst = int(np.abs(own - (measure.best or 0)).argmax())
-    (name,) = spoken_names(study, study.spread_keys, spread.grouping.firsts[spread.groups[[worst]]])
+    (name,) = spoken_names(study.spread_keys, spread.grouping.firsts[spread.groups[[worst]]])
     text = (
         f"Over {len(own):,} {study.series_noun}, the median {measure.name} of {subject(study)} is "
         f"{figure(measure, spread.table['Median'].values[0])}"
@@ -41,9 +38,7 @@ def median(study: Study) -> str | None:
 
 
 def leader(study: Study) -> str | None:
-    """Over the gauges or folds, if there are several."""
-    if not study.spreads:
-        return best_model(study)
+    """Over the gauges or folds, of which there are several."""
     spread, statistic = study.main_spread, JUDGED_BY[study.kind]
     if len(study.rivals.models) < 2 or not len(spread.groups):
         return None
@@ -70,17 +65,6 @@ def _wins(study: Study, spread: Spread, names: list[str]) -> str:
     return f"Of {count:,} {noun}, {listed(said)}."
 
 
-def over_folds(study: Study) -> str | None:
-    if not study.spreads or len((spread := study.main_spread).groups) < 2:
-        return None
-    mean, sd = (in_units(study, spread.table[s].values[0], 3) for s in ("Mean", "SD"))
-    return (
-        f"Over {len(spread.groups):,} folds, the {spread.measure.name} of {subject(study)} has a "
-        f"mean of {mean} and a standard deviation of {sd}. Folds share their training rows, so "
-        "that is no standard error."
-    )
-
-
 def repeats(study: Study) -> str | None:
     if (cases := study.found.cases) is None or cases.key is None:
         return None
@@ -91,37 +75,3 @@ def repeats(study: Study) -> str | None:
         f"{counted(int(study.figure('N')))} are then {counted(count, 'case')}, and a test of the "
         "lead counts each once."
     )
-
-
-def efficiency(study: Study) -> str | None:
-    """For one gauge."""
-    names = [measure.name for measure in study.measures]
-    said = [
-        f"{name} is {study.figure(name):z.3f}"
-        for name in ("NSE", "KGE", "LOGNSE")
-        if name in names and not np.isnan(study.figure(name))
-    ]
-    if study.data.keys or not said:
-        return None
-    text = f"For {model_name(study)}, {listed(said)}."
-    if "NSE" in names and study.figure("NSE") < -ROUNDING:
-        text += " The mean of the observed values would do better."
-    if study.kge_parts and all(study.figure(ratio) > 0 for ratio in _RATIOS):
-        mean, spread = (rate(study.figure(ratio)) for ratio in _RATIOS)
-        text += f" The simulated mean is {mean} of the observed one, "
-        text += f"and the standard deviation {spread}."
-    return text
-
-
-def by_period(study: Study) -> str | None:
-    """The first measure in calibration, validation and the like."""
-    firsts = {row: own[0] for row, own in study.spreads_by_period.items() if own}
-    if len(firsts := {row: each for row, each in firsts.items() if len(each.groups)}) < 2:
-        return None
-    names = spoken_names(study, study.period_keys, np.array(list(firsts)))
-    said = [
-        f"{figure(each.measure, each.table['Median'].values[0])} in {name}"
-        for name, each in zip(names, firsts.values(), strict=True)
-    ]
-    what = "median " * bool(study.data.keys) + next(iter(firsts.values())).measure.name
-    return f"The {what} of {subject(study)} is {listed(said)}."

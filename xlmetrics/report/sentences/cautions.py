@@ -33,7 +33,7 @@ def split_groups(study: Study) -> str | None:
     """A number stored as text makes a group of its own, as in Excel, but looks the same."""
     if study.groups is None or not any(map(_has_twins, (k.labels for k in study.group_keys))):
         return None
-    names = Counter(map(str.lower, group_names(study, np.arange(len(study.groups.order)))))
+    names = Counter(map(str.lower, group_names(study.groups, np.arange(len(study.groups.order)))))
     alike = [f'"{shortened(name)}"' for name, count in names.items() if count > 1]
     text = "Some labels differ only in being stored as text, and so form separate"
     return f"{text} groups: {listed(alike)}." if alike else None

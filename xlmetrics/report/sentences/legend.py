@@ -1,32 +1,9 @@
-"""What the first sheet covers, and how to read its table of models."""
-
-import numpy as np
+"""How to read the first sheet's table of models."""
 
 from xlmetrics.core.measure import Unit
-from xlmetrics.report.naming import joined_labels, key_names, main_lag_name, model_name
+from xlmetrics.report.measures import BIASES
 from xlmetrics.report.study import Study
 from xlmetrics.text.wording import listed
-
-
-def scope(study: Study) -> str:
-    """The series and the periods that have a scored row."""
-    rows = np.flatnonzero(study.scored)
-    count = np.count_nonzero(np.bincount(study.series.grouping.groups[rows]))
-    text = f"{count:,} series by {key_names(study.data.keys)}" if study.data.keys else "One series"
-    if study.series.periods is None:
-        return f"{text}."
-    steps = study.series.periods.steps[rows]
-    ends = joined_labels(study, study.data.time, rows[[steps.argmin(), steps.argmax()]])
-    lag = f", at {main_lag_name(study)}" if study.lag else ""
-    return f"{text}, {' to '.join(dict.fromkeys(ends))}{lag}."
-
-
-def why_this_model(study: Study) -> str:
-    """A plan is judged by its last step, so the reader must know if the page is about another."""
-    if study.chosen or study.focus == len(study.names) - 1:
-        return ""
-    how = f"has the lowest {study.criterion.name}" if study.compared else "comes first"
-    return f"It is about {model_name(study)}, which {how}; the Focus setting chooses another. "
 
 
 def legend(study: Study) -> str:
@@ -51,9 +28,7 @@ def legend(study: Study) -> str:
 
 def _conventions(study: Study) -> list[str]:
     measures = study.measures
-    signed = [
-        each.name for each in measures if each.name in ("BIAS", "PBIAS", "MPE", "TRACKING", "NMBE")
-    ]
+    signed = [each.name for each in measures if each.name in BIASES]
     in_units = [each.name for each in measures if each.unit is Unit.DATA]
     at_one = [each.name for each in measures if each.best == 1]
     said = []

@@ -18,18 +18,17 @@ _REFERENCE = re.compile(r"[A-Z][\w ,]+ \(\d{4}\)(?:, [^;]+? \d+, \d+)?")
 _OFFSET = "mean(actual) / 100"
 #: What KGE's formula means by the spread, in the version of each year.
 _SPREADS = {2009: "standard deviation", 2012: "coefficient of variation"}
-THE_SOURCE = "Diebold and Mariano (1995), J. Business & Economic Statistics 13, 253"
-THE_METHOD = (
+_ITS_SOURCE = "Diebold and Mariano (1995), J. Business & Economic Statistics 13, 253"
+_THE_TEST = (
     "The best model's lead was tested with xlmetrics' own adaptation of the Diebold-Mariano test, "
     "which allows for errors that depend on each other."
 )
 
 
-def methods(
-    study: Study, left_out: Sequence[LeftOutRows], further: Sequence[str], cited: Sequence[str]
-) -> str:
+def methods(study: Study, further: Sequence[str], cited: Sequence[str], *, is_tested: bool) -> str:
     """`further` tells of what else this report does, and `cited` has the sources of that."""
-    left_out = [each for each in left_out if each.column not in study.found.foreign_columns]
+    if is_tested:
+        further, cited = [*further, _THE_TEST], [*cited, _ITS_SOURCE]
     names = [shortened(model.name) for model in study.series.data.models]
     said = [
         f"{listed(names, most=6)} {'were' if names[1:] else 'was'} compared with "
@@ -41,7 +40,8 @@ def methods(
         over = "over all the periods" if period == "all" else f"by {period}"
         said.append(f"The values of each series were first added up {over}.")
     whose = f" for {model_name(study)}" * (not study.same_rows)
-    said.append(f"The scores{whose} rest on {counted(int(study.figure('N')))}. {_left(left_out)}")
+    said.append(f"The scores{whose} rest on {counted(int(study.figure('N')))}.")
+    said.append(_left(study.found.left_out))
     if study.lag:
         said.append(f"They are for {main_lag_name(study)}.")
     if study.compared and not study.same_rows:
@@ -60,8 +60,6 @@ def methods(
     if study.spreads:
         apart = listed([each.measure.name for each in study.spreads])
         said.append(f"Each {key_names(study.spread_keys)} was scored by itself for {apart}.")
-    if study.kind == "hydrology" and study.period_keys:
-        said.append(f"Each {key_names(study.group_keys)} was also scored by itself.")
     sources = dict.fromkeys([*cited, *(found for each in measures for found in _references(each))])
     references = f"References: {'; '.join(sources)}." * bool(sources)
     return " ".join(filter(None, [*said, *further, references]))

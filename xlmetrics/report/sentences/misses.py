@@ -6,13 +6,7 @@ from xlmetrics.core.keys import group_by
 from xlmetrics.core.review.error_sources import sides
 from xlmetrics.core.review.ranking import unweighted
 from xlmetrics.core.tables.diagnosis import error_outliers
-from xlmetrics.report.naming import (
-    lag_names,
-    main_lag_name,
-    places,
-    row_labels,
-    subject,
-)
+from xlmetrics.report.naming import lag_names, main_lag_name, places, row_labels, subject
 from xlmetrics.report.sentences.quoting import in_units, rate, told_apart, weighted
 from xlmetrics.report.study import Study
 from xlmetrics.text.wording import counted, listed, percent, shortened
@@ -29,7 +23,11 @@ def exact(study: Study) -> str:
     )
 
 
-def typical_miss(study: Study) -> str:
+def size_and_side(study: Study) -> dict[str, str | None]:
+    return {"Typical miss": _typical_miss(study), "High or low?": _bias(study)}
+
+
+def _typical_miss(study: Study) -> str:
     own = "" if study.same_rows else f"On all its {counted(int(study.figure('N')))}, "
     who, mae = own + subject(study, first=not own), in_units(study, study.figure("MAE"))
     average = f"{mae} on average ({weighted(study)}MAE)"
@@ -48,7 +46,7 @@ def _has_percentages(study: Study) -> bool:
     return study.is_volume and not np.isnan(study.figure("PBIAS"))
 
 
-def bias(study: Study) -> str | None:
+def _bias(study: Study) -> str | None:
     if study.found.errors_only:
         return None
     size, miss = abs(study.figure("BIAS")), study.figure("MAE")

@@ -4,10 +4,10 @@ import numpy as np
 
 from xlmetrics.core.precise import Floats
 from xlmetrics.core.review.ranking import ROUNDING
-from xlmetrics.report.naming import item_names, spoken_names, subject
+from xlmetrics.report.naming import spoken_names, subject
 from xlmetrics.report.sentences.quoting import in_units, rate, weighted
 from xlmetrics.report.study import Study
-from xlmetrics.text.wording import counted, listed, percent, shortened
+from xlmetrics.text.wording import counted, percent
 
 #: A share stands out only if it is this many times what is expected.
 _SLACK = 1.05
@@ -52,21 +52,5 @@ def _highest(study: Study, shares: Floats) -> tuple[int, str]:
     """The first group that has the highest share, and its name, which tells of any tie."""
     assert study.groups is not None
     tied = np.flatnonzero(shares >= np.nanmax(shares) - ROUNDING)
-    name = spoken_names(study, study.group_keys, study.groups.grouping.firsts[tied[:1]])[0]
+    name = spoken_names(study.group_keys, study.groups.grouping.firsts[tied[:1]])[0]
     return int(tied[0]), name + f" (tied with {counted(len(tied) - 1, 'other')})" * (len(tied) > 1)
-
-
-def lasting_bias(study: Study) -> str | None:
-    if not study.planning.bias_keys or (table := study.planning.lasting_biases) is None:
-        return None
-    if not len(table):
-        return f"No group shows clearly that {subject(study)} is biased period after period."
-    too_high = table["Too high"].values > table["Too low"].values
-    parts = []
-    for side, found in (("high", too_high), ("low", ~too_high)):
-        if count := int(found.sum()):
-            names = item_names(study, study.planning.bias_keys, table["Row"].values[found][:2])
-            which = listed(list(map(shortened, names)))
-            where = which if count <= 2 else f"{counted(count, 'group')}, led by {which}"
-            parts.append(f"too {side} in {where}")
-    return f"Period after period, {subject(study)} is {'; and '.join(parts)}."

@@ -13,7 +13,6 @@ from xlmetrics.core.results import ResultColumn, ResultTable, stacked
 from xlmetrics.core.review.volumes import ABC_LIMITS, XYZ_LIMITS, share_of
 from xlmetrics.core.scoring import scores
 from xlmetrics.report.exhibits.exhibit import Exhibit, sided
-from xlmetrics.report.exhibits.planning_periods import fractions
 from xlmetrics.report.naming import (
     by_weight,
     described,
@@ -24,7 +23,8 @@ from xlmetrics.report.naming import (
     model_name,
     period_name,
 )
-from xlmetrics.report.planning import ABC, HIT_RATE, XYZ
+from xlmetrics.report.planning.figures import ABC, HIT_RATE, XYZ, Planning
+from xlmetrics.report.planning.periods import fractions
 from xlmetrics.report.sentences.quoting import weighted
 from xlmetrics.report.study import Study
 from xlmetrics.text.wording import shortened
@@ -48,18 +48,18 @@ def _amounts(study: Study, actual: Floats, forecast: Floats, miss: Floats) -> Re
     return ResultTable((*units, _money(study, "Miss", miss)))
 
 
-def _of_rows(study: Study, rows: Indexes) -> ResultTable:
-    actual, forecast = (values[rows] for values in study.focused.pair())
-    return _amounts(study, actual, forecast, study.planning.misses[rows])
+def _of_rows(plan: Planning, rows: Indexes) -> ResultTable:
+    actual, forecast = (values[rows] for values in plan.study.focused.pair())
+    return _amounts(plan.study, actual, forecast, plan.misses[rows])
 
 
-def _of_biased(study: Study) -> ResultTable:
-    found = study.planning.biased_volumes
-    return _amounts(study, found.actual, found.forecast, np.abs(found.net_error))
+def _of_biased(plan: Planning) -> ResultTable:
+    found = plan.biased_volumes
+    return _amounts(plan.study, found.actual, found.forecast, np.abs(found.net_error))
 
 
-def largest_misses(study: Study, most: int) -> Exhibit | None:
-    plan, keys = study.planning, study.data.keys
+def largest_misses(plan: Planning, most: int) -> Exhibit | None:
+    study, keys = plan.study, plan.study.data.keys
     every = plan.exceptions["Largest miss"]
     if not (keys and every.size):
         return None
@@ -69,19 +69,19 @@ def largest_misses(study: Study, most: int) -> Exhibit | None:
     return Exhibit(
         "Largest misses" + f" in {period_name(study, plan.latest_row)}" * bool(study.data.time),
         [(key_names(keys), item_names(study, keys, rows))],
-        ResultTable((*_of_rows(study, rows).columns, shares)),
+        ResultTable((*_of_rows(plan, rows).columns, shares)),
         " ".join([*counts, "The Exceptions sheet lists them."] * bool(counts)),
         groups=study.series.grouping.groups[rows].tolist() if study.groups_are_series else (),
     )
 
 
-def lasting_bias(study: Study, most: int) -> Exhibit | None:
-    plan = study.planning
+def lasting_bias(plan: Planning, most: int) -> Exhibit | None:
+    study = plan.study
     if not (table := plan.lasting_biases):
         return None
     kept = sided(table.take(slice(most)))
     names = item_names(study, plan.bias_keys, kept["Row"].values)
-    *units, miss = _of_biased(study).take(slice(most)).columns
+    *units, miss = _of_biased(plan).take(slice(most)).columns
     amounts = *units, _money(study, "Net miss", miss.values)
     counts = (kept[name] for name in ("Periods", "Too high", "Too low"))
     note = f"The {most:,} of {len(table):,} biased groups with the largest net error."
@@ -94,28 +94,29 @@ def lasting_bias(study: Study, most: int) -> Exhibit | None:
     )
 
 
-def exceptions(study: Study, most: int) -> Exhibit | None:
+def exceptions(plan: Planning, most: int) -> Exhibit | None:
     """At most so many of each sort."""
-    plan, keys = study.planning, study.data.keys
+    study, keys = plan.study, plan.study.data.keys
     largest, *others = plan.exceptions
     lists = {largest: plan.exceptions[largest][:_LARGEST_MISSES]}
     lists |= {name: plan.exceptions[name] for name in others}
-    tables = [_of_rows(study, rows[:most]) for rows in lists.values()]
+    tables = [_of_rows(plan, rows[:most]) for rows in lists.values()]
     when = [period_name(study, plan.latest_row)] * sum(map(len, tables))
     if plan.lasting_biases and plan.bias_keys == keys:
         lists["Lasting bias"] = plan.lasting_biases["Row"].values
-        tables.append(_of_biased(study).take(slice(most)))
+        tables.append(_of_biased(plan).take(slice(most)))
         when += ["All periods"] * len(tables[-1])
     rows = np.concatenate([each[:most] for each in lists.values()])
     sorts = [name for name, each in lists.items() for _ in each[:most]]
-    labels = [("Exception", sorts), ("Period", when), *_item_labels(study, rows)]
+    labels = [("Exception", sorts), ("Period", when), *_item_labels(plan, rows)]
     is_cut = max(map(len, lists.values())) > most
     return Exhibit("", labels, stacked(tables), f"The {most:,} largest of each sort." * is_cut)
 
 
-def _item_labels(study: Study, rows: Indexes) -> list[tuple[str, Sequence[str]]]:
-    keys: list[Key] = [*described(study, study.data.keys), *study.planning.attributes]
-    return list({key.name: key_labels(study, key, rows) for key in keys}.items())
+def _item_labels(plan: Planning, rows: Indexes) -> list[tuple[str, Sequence[str]]]:
+    study = plan.study
+    keys: list[Key] = [*described(study, study.data.keys), *plan.attributes]
+    return list({key.name: key_labels(key, rows) for key in keys}.items())
 
 
 def most_error(study: Study, most: int) -> Exhibit | None:
@@ -127,7 +128,7 @@ def most_error(study: Study, most: int) -> Exhibit | None:
     note = f"The {most:,} of {len(groups.worst):,} groups with the most absolute error."
     return Exhibit(
         f"Where {model_name(study)} has most of its error{by_weight(study)}",
-        [(key_names(study.group_keys), group_names(study, worst))],
+        [(key_names(study.group_keys), group_names(groups, worst))],
         figures.take(worst),
         note * (len(groups.worst) > most),
         groups=worst.tolist(),
@@ -135,44 +136,44 @@ def most_error(study: Study, most: int) -> Exhibit | None:
     )
 
 
-def _shares(study: Study, classes: Indexes, count: int) -> ResultColumn:
-    value = np.bincount(classes, np.maximum(study.planning.items.value, 0), count).astype(float)
+def _shares(plan: Planning, classes: Indexes, count: int) -> ResultColumn:
+    value = np.bincount(classes, np.maximum(plan.items.value, 0), count).astype(float)
     return fractions("Share of actual", share_of(value, value.sum()))
 
 
-def class_grid(study: Study) -> Exhibit | None:
-    abc, xyz = study.planning.classes
+def class_grid(plan: Planning) -> Exhibit | None:
+    abc, xyz = plan.classes
     if len(abc) < len(ABC) or (xyz == len(XYZ) - 1).all():
         return None
-    accuracy = study.planning.by_class[1]["ACCURACY"].values.reshape(len(ABC), -1).T
+    accuracy = plan.by_class[1]["ACCURACY"].values.reshape(len(ABC), -1).T
     cells = map(fractions, ("X, steady", "Y, variable", "Z, erratic"), accuracy)
     items = ResultColumn("Items", np.bincount(abc, minlength=len(ABC)))
-    figures = (items, _shares(study, abc, len(ABC)), *cells)
+    figures = (items, _shares(plan, abc, len(ABC)), *cells)
     a, b = ABC_LIMITS
     note = (
-        f"A has the first {a:.0%} of the {weighted(study)}actual values, and B the next "
+        f"A has the first {a:.0%} of the {weighted(plan.study)}actual values, and B the next "
         f"{b - a:.0%}. X varies by up to {XYZ_LIMITS[0]:.0%} of its mean, and Y by up to "
         f"{XYZ_LIMITS[1]:.0%}."
     )
     return Exhibit("Accuracy by class", [("Class", ABC.tolist())], ResultTable(figures), note)
 
 
-def classes(study: Study) -> Exhibit | None:
-    if len(study.series.grouping.firsts) < len(ABC):
+def classes(plan: Planning) -> Exhibit | None:
+    if len(plan.study.series.grouping.firsts) < len(ABC):
         return None
-    cells, table = study.planning.by_class
+    cells, table = plan.by_class
     figures = (
         ResultColumn("Items", np.bincount(cells, minlength=len(table))),
-        _shares(study, cells, len(table)),
+        _shares(plan, cells, len(table)),
         *sided(table).select(["N", "ACCURACY", "PBIAS", HIT_RATE.name]).columns,
     )
     labels = [("ABC", ABC.repeat(len(XYZ)).tolist()), ("XYZ", XYZ.tolist() * len(ABC))]
     return Exhibit("", labels, ResultTable(figures), for_planner=True).take(np.unique(cells))
 
 
-def items(study: Study) -> Exhibit | None:
+def items(plan: Planning) -> Exhibit | None:
     """A row for each series, the most error first."""
-    plan, (groups, firsts) = study.planning, study.series.grouping
+    study, (groups, firsts) = plan.study, plan.study.series.grouping
     if not study.data.keys:
         return None
     found, (abc, xyz) = plan.items, plan.classes
@@ -189,7 +190,7 @@ def items(study: Study) -> Exhibit | None:
         rival = scores(replace(study.data, models=(model,)), study.series.grouping, _OF_ITEMS[:1])
         columns.append(replace(rival["ACCURACY"], name=f"Accuracy of {shortened(model.name, 30)}"))
     order = np.argsort(-found.error, kind="stable")
-    labels = _item_labels(study, firsts[order])
+    labels = _item_labels(plan, firsts[order])
     labels += [("ABC", ABC[abc[order]].tolist())]
     labels += [("XYZ", XYZ[xyz[order]].tolist())] * bool(plan.periods)
     numbers = order.tolist() if study.groups_are_series else ()

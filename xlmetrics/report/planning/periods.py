@@ -11,6 +11,7 @@ from xlmetrics.core.precise import Floats
 from xlmetrics.core.results import ResultColumn, ResultTable, stacked
 from xlmetrics.core.review.levels import in_hierarchy
 from xlmetrics.report.exhibits.exhibit import Exhibit, best_marks, repeated, sided, with_count
+from xlmetrics.report.measures import PLANNERS_MEASURES
 from xlmetrics.report.naming import (
     by_weight,
     item_names,
@@ -19,7 +20,7 @@ from xlmetrics.report.naming import (
     model_name,
     period_name,
 )
-from xlmetrics.report.planning import HIT_RATE, PLANNERS_MEASURES, RECENT_PERIODS, Change
+from xlmetrics.report.planning.figures import HIT_RATE, RECENT_PERIODS, Change, Planning
 from xlmetrics.report.study import Study
 from xlmetrics.text.wording import counted, shortened
 
@@ -31,9 +32,9 @@ def fractions(name: str, values: Floats) -> ResultColumn:
     return ResultColumn(name, values, Unit.FRACTION)
 
 
-def headline(study: Study) -> Exhibit:
+def headline(plan: Planning) -> Exhibit:
     """The latest period, the last three and the year to date, each against as many before."""
-    plan = study.planning
+    study = plan.study
     year = plan.season if plan.season in _PERIOD_NOUNS else None
     # Each span's length, and how long before it the span ends that it is compared with.
     spans: dict[str, tuple[int, int | None]] = {period_name(study, plan.latest_row): (1, None)}
@@ -48,9 +49,11 @@ def headline(study: Study) -> Exhibit:
         spans[f"Year to date, from {period_name(study, row)}"] = plan.since(row), year
     if plan.periods and whole > max(count for count, _ in spans.values()):
         spans[f"All {len(plan.periods.rows):,} periods"] = whole, None
-    table = sided(stacked([plan.span(count) for count, _ in spans.values()]))
+    table = sided(stacked([plan.figures(plan.last(count)) for count, _ in spans.values()]))
     earlier = [
-        plan.span(count, ago=ago)["ACCURACY"].values[0] if ago and count + ago <= whole else np.nan
+        plan.figures(plan.last(count, ago=ago))["ACCURACY"].values[0]
+        if ago and count + ago <= whole
+        else np.nan
         for count, ago in spans.values()
     ]
     accuracy, columns, notes = table["ACCURACY"], [], []
@@ -65,11 +68,11 @@ def headline(study: Study) -> Exhibit:
     return Exhibit(caption, [("Period", list(spans))], figures, " ".join(notes), for_planner=True)
 
 
-def movers(study: Study, most: int) -> Exhibit | None:
-    if not study.planning.changes:
+def movers(plan: Planning, most: int) -> Exhibit | None:
+    if not plan.changes:
         return None
-    change = study.planning.changes[0]
-    names, figures = _changed(study, change, most)
+    change = plan.changes[0]
+    names, figures = _changed(plan, change, most)
     note = (
         "The parts, in points, add up to the change in accuracy. The mix is volume that moves "
         "between groups that are more or less accurate."
@@ -78,32 +81,33 @@ def movers(study: Study, most: int) -> Exhibit | None:
     return Exhibit(caption, [(change.key.name, names)], figures, note)
 
 
-def all_changes(study: Study, most: int) -> Exhibit | None:
-    if not (changes := study.planning.changes):
+def all_changes(plan: Planning, most: int) -> Exhibit | None:
+    if not (changes := plan.changes):
         return None
-    names, tables = zip(*(_changed(study, each, most) for each in changes), strict=True)
+    names, tables = zip(*(_changed(plan, each, most) for each in changes), strict=True)
     by = [each.key.name for each, own in zip(changes, names, strict=True) for _ in own]
     return Exhibit("", [("By", by), ("Label", [*chain(*names)])], stacked(tables))
 
 
-def _changed(study: Study, change: Change, most: int) -> tuple[list[str], ResultTable]:
+def _changed(plan: Planning, change: Change, most: int) -> tuple[list[str], ResultTable]:
     """The largest parts, the rest as one, and the mix; with the accuracy before and after."""
-    assert study.planning.periods is not None
+    assert plan.periods is not None
     kept = len(change.parts) if len(change.parts) <= most else most - 1
     rest = {f"The other {len(change.parts) - kept:,}": change.parts[kept:].sum()}
     rest = (rest if kept < len(change.parts) else {}) | {"(Mix of volumes)": change.mix}
-    titles = [period_name(study, row) for row in study.planning.periods.rows[-2:]]
+    titles = [period_name(plan.study, row) for row in plan.periods.rows[-2:]]
     ends = (
         np.append(each["ACCURACY"].values[:kept], [np.nan] * len(rest))
         for each in (change.before, change.after)
     )
     parts = fractions("Part of change", np.append(change.parts[:kept], [*rest.values()]))
-    names = [*item_names(study, [change.key], change.rows[:kept]), *rest]
+    names = [*item_names(plan.study, [change.key], change.rows[:kept]), *rest]
     return names, ResultTable((*map(fractions, titles, ends), parts))
 
 
-def levels(study: Study, *, every_model: bool) -> Exhibit:
-    found = in_hierarchy(study.planning.levels, study.series.grouping.firsts)
+def levels(plan: Planning, *, every_model: bool) -> Exhibit:
+    study = plan.study
+    found = in_hierarchy(plan.levels, study.series.grouping.firsts)
     table = stacked([level.table for level in found])
     firsts, names = study.series.grouping.firsts, []
     for level in found:
@@ -119,9 +123,10 @@ def levels(study: Study, *, every_model: bool) -> Exhibit:
     return replace(exhibit, note=note)
 
 
-def periods(study: Study, most: int, *, every_model: bool) -> Exhibit | None:
+def periods(plan: Planning, most: int, *, every_model: bool) -> Exhibit | None:
     """The latest periods: as many as fit in so many rows."""
-    if (found := study.planning.periods) is None:
+    study = plan.study
+    if (found := plan.periods) is None:
         return None
     models = len(found.predicted)
     count = min(len(found.rows), most // models if every_model else most)
@@ -131,7 +136,7 @@ def periods(study: Study, most: int, *, every_model: bool) -> Exhibit | None:
         ResultColumn("Forecast", found.predicted[:, -count:].T.ravel(), Unit.DATA),
     )
     figures = ResultTable((*totals, *with_count(sided(table), PLANNERS_MEASURES).columns))
-    labels = key_names(study.data.time), joined_labels(study, study.data.time, found.rows[-count:])
+    labels = key_names(study.data.time), joined_labels(study.data.time, found.rows[-count:])
     exhibit = _by_model(study, f"period by period{by_weight(study)}", labels, figures, every_model)
     if count == len(found.rows):
         return exhibit

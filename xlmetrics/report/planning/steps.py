@@ -7,26 +7,36 @@ import numpy as np
 from xlmetrics.core.keys import group_by
 from xlmetrics.core.results import ResultColumn, ResultTable, stacked
 from xlmetrics.core.review.volumes import Overrides, share_of
-from xlmetrics.report.exhibits.exhibit import Exhibit, repeated
-from xlmetrics.report.exhibits.planning_periods import fractions
+from xlmetrics.report.exhibits.comparisons import leading
+from xlmetrics.report.exhibits.exhibit import MODELS_IN_SUMMARY, Exhibit, repeated
 from xlmetrics.report.naming import item_names
-from xlmetrics.report.study import Study
+from xlmetrics.report.planning.figures import Planning
+from xlmetrics.report.planning.periods import fractions
 from xlmetrics.text.wording import counted, shortened
 
 SIDES = ("up", "down")
 
 
-def value_added(study: Study) -> Exhibit | None:
-    if (table := study.planning.value_added) is None:
+def value_added(plan: Planning) -> Exhibit | None:
+    if (table := plan.value_added) is None:
         return None
     note = (
         f"On {counted(int(table['N'].values[0]))}. Naive repeats each series' last known value. "
         "A gain is in points of WAPE, and a series gains if it beats Naive."
     )
-    steps = [("Step", ["Naive (last value)", *study.names])]
+    steps = [("Step", ["Naive (last value)", *plan.study.names])]
     return Exhibit(
         "Value added by each step", steps, ResultTable(table.columns[2:]), note, for_planner=True
     )
+
+
+def best_steps(plan: Planning) -> Exhibit | None:
+    """`value_added`, for the first sheet."""
+    if (steps := value_added(plan)) is None or len(plan.study.names) <= MODELS_IN_SUMMARY:
+        return steps
+    # The step before each would not be the row above it.
+    figures = ResultTable(tuple(c for c in steps.figures.columns if c.name != "Gain over previous"))
+    return leading(plan.study, replace(steps, figures=figures), "Value added", above=1)
 
 
 def _side_figures(side: Overrides) -> ResultTable:
@@ -34,19 +44,13 @@ def _side_figures(side: Overrides) -> ResultTable:
     return ResultTable((ResultColumn("Rows", side.rows), helped, fractions("Gain", side.saved)))
 
 
-def later_steps(study: Study) -> range:
-    """The places in `common_steps` of the models that follow another, Naive aside."""
-    data, rows = study.planning.common_steps
-    return range(len(data.models) - len(study.names) + 1, len(data.models) if rows.size else 0)
-
-
-def all_overrides(study: Study, most: int) -> Exhibit | None:
+def overrides(plan: Planning, most: int) -> Exhibit | None:
     """Those of the last steps."""
-    if not (steps := later_steps(study)[-most:]):
+    if not (steps := plan.later_steps[-most:]):
         return None
-    data, _ = study.planning.common_steps
+    data, _ = plan.common_steps
     names = [f"{shortened(data.models[s].name, 36)}, {side}" for s in steps for side in SIDES]
-    figures = stacked([_side_figures(side) for s in steps for side in study.planning.overrides[s]])
+    figures = stacked([_side_figures(side) for s in steps for side in plan.overrides[s]])
     note = (
         "Rows in which a step is above or below the step before. Their gains, in points of WAPE, "
         "add up to its gain over that step."
@@ -54,9 +58,9 @@ def all_overrides(study: Study, most: int) -> Exhibit | None:
     return Exhibit("Overrides", [("Step", names)], figures, note)
 
 
-def steps_by_label(study: Study, most: int) -> Exhibit | None:
+def steps_by_label(plan: Planning, most: int) -> Exhibit | None:
     """Each step against the one before, in all and for each label of each attribute."""
-    plan = study.planning
+    study = plan.study
     data, rows = plan.common_steps
     steps = range(1, len(data.models))
     if not (steps and rows.size):
@@ -64,9 +68,9 @@ def steps_by_label(study: Study, most: int) -> Exhibit | None:
     by, labels, tables = [], [], []
     for keys in ([], *([key] for key in plan.labels)):
         groups, firsts = group_by([key.take(rows) for key in keys], len(rows))
-        overrides = plan.overrides_by(groups, len(firsts)) if keys else plan.overrides
+        sides = plan.overrides_by(groups, len(firsts)) if keys else plan.overrides
         counts = ResultColumn("N", np.bincount(groups))
-        found = stacked([_step_figures(counts, *overrides[step]) for step in steps])
+        found = stacked([_step_figures(counts, *sides[step]) for step in steps])
         tables.append(found.take(np.arange(len(found)).reshape(len(steps), -1).T.ravel()))
         by += [keys[0].name if keys else "All"] * len(found)
         labels += repeated(item_names(study, keys, rows[firsts]) if keys else [""], len(steps))

@@ -8,11 +8,20 @@ import numpy as np
 from xlmetrics.core.precise import Indexes
 from xlmetrics.core.review.ranking import ROUNDING
 from xlmetrics.report import Finding
-from xlmetrics.report.exhibits.planning_steps import later_steps
-from xlmetrics.report.naming import by_weight, item_names, period_name, subject
+from xlmetrics.report.naming import (
+    by_weight,
+    item_names,
+    joined_labels,
+    key_names,
+    main_lag_name,
+    model_name,
+    period_name,
+    subject,
+)
+from xlmetrics.report.planning.figures import Planning
 from xlmetrics.report.sentences.quoting import in_units, rate, weighted
 from xlmetrics.report.study import Study
-from xlmetrics.text.wording import amount, counted, percent, shortened
+from xlmetrics.text.wording import amount, counted, listed, percent, shortened
 
 _MOST_SENTENCES = 5
 #: A run of one side is worth telling from this many periods on.
@@ -25,11 +34,32 @@ class _Story(NamedTuple):
     text: str
 
 
-def month_end(study: Study) -> list[Finding]:
-    told = {topic: story for topic, tell in _STORIES.items() if (story := tell(study))}
+def scope(study: Study) -> str:
+    """The series and the periods that have a scored row."""
+    rows = np.flatnonzero(study.scored)
+    count = np.count_nonzero(np.bincount(study.series.grouping.groups[rows]))
+    text = f"{count:,} series by {key_names(study.data.keys)}" if study.data.keys else "One series"
+    if study.series.periods is None:
+        return f"{text}."
+    steps = study.series.periods.steps[rows]
+    ends = joined_labels(study.data.time, rows[[steps.argmin(), steps.argmax()]])
+    lag = f", at {main_lag_name(study)}" if study.lag else ""
+    return f"{text}, {' to '.join(dict.fromkeys(ends))}{lag}."
+
+
+def why_this_model(study: Study) -> str:
+    """A plan is judged by its last step, so the reader must know if the page is about another."""
+    if study.chosen or study.focus == len(study.names) - 1:
+        return ""
+    how = f"has the lowest {study.criterion.name}" if study.compared else "comes first"
+    return f"It is about {model_name(study)}, which {how}; the Focus setting chooses another. "
+
+
+def month_end(plan: Planning) -> list[Finding]:
+    told = {topic: story for topic, tell in _STORIES.items() if (story := tell(plan))}
     topics = sorted((t for t in told if told[t].size > ROUNDING), key=lambda t: -told[t].size)
     stories = [Finding(topic, told[topic].text) for topic in topics]
-    first = Finding("Latest period" if study.data.time else "Accuracy", _accuracy(study))
+    first = Finding("Latest period" if plan.study.data.time else "Accuracy", _accuracy(plan))
     return [first, *stories][:_MOST_SENTENCES]
 
 
@@ -37,49 +67,45 @@ def _points(fraction: float) -> str:
     return f"{rate(abs(fraction)).removesuffix('%')} points"
 
 
-def _when(study: Study) -> str:
-    return f" in {period_name(study, study.planning.latest_row)}" * bool(study.data.time)
+def _when(plan: Planning) -> str:
+    return f" in {period_name(plan.study, plan.latest_row)}" * bool(plan.study.data.time)
 
 
-def _latest(study: Study, name: str) -> float:
-    return float(study.planning.span(1)[name].values[0])
+def _latest(plan: Planning, name: str) -> float:
+    return float(plan.latest[name].values[0])
 
 
-def _latest_size(study: Study) -> float:
+def _latest_size(plan: Planning) -> float:
     """NaN if there were no sales."""
-    rows = study.planning.last(1)
-    return float(study.planning.volumes(rows, np.zeros(len(rows), np.intp), 1).size[0]) or np.nan
+    rows = plan.last(1)
+    return float(plan.volumes(rows, np.zeros(len(rows), np.intp), 1).size[0]) or np.nan
 
 
-def _by_period(study: Study, name: str) -> list[float]:
-    periods = study.planning.periods
-    return periods.table[name].values[:: len(periods.predicted)].tolist() if periods else []
-
-
-def _accuracy(study: Study) -> str:
-    accuracy, periods = _latest(study, "ACCURACY"), study.planning.periods
+def _accuracy(plan: Planning) -> str:
+    study = plan.study
+    accuracy, periods = _latest(plan, "ACCURACY"), plan.periods
     if np.isnan(accuracy):
-        return f"Every actual value{_when(study)} is zero, so there is no accuracy to give."
-    said = [f"The {weighted(study)}accuracy of {subject(study)}{_when(study)} was {rate(accuracy)}"]
+        return f"Every actual value{_when(plan)} is zero, so there is no accuracy to give."
+    said = [f"The {weighted(study)}accuracy of {subject(study)}{_when(plan)} was {rate(accuracy)}"]
     if study.target is not None:
         gap, target = accuracy - study.target, f"the target of {amount(100 * study.target)}%"
         side = f"{_points(gap)} {'above' if gap > 0 else 'below'}" if abs(gap) > ROUNDING else "on"
         said.append(f"{side} {target}")
-    if periods and not np.isnan(change := accuracy - _by_period(study, "ACCURACY")[-2]):
+    if periods and not np.isnan(change := accuracy - plan.by_period("ACCURACY")[-2]):
         moved = f"{'up' if change > 0 else 'down'} {_points(change)} from"
         before = period_name(study, periods.rows[-2])
         said.append(f"{moved if abs(change) > ROUNDING else 'the same as in'} {before}")
     return f"{said[0]}{', ' * bool(said[1:])}{' and '.join(said[1:])}."
 
 
-def _mover(study: Study) -> _Story | None:
-    if not study.planning.changes or len((change := study.planning.changes[0]).parts) < 2:
+def _mover(plan: Planning) -> _Story | None:
+    if not plan.changes or len((change := plan.changes[0]).parts) < 2:
         return None
     part, by = float(change.parts[0]), shortened(change.key.name, 24)
     if abs(change.mix) > abs(part):
         text = f"A shift of volume from one {by} to another {_moved(change.mix)}."
         return _Story(abs(change.mix), text)
-    name = shortened(item_names(study, [change.key], change.rows[:1])[0], 60)
+    name = shortened(item_names(plan.study, [change.key], change.rows[:1])[0], 60)
     before, after = (float(each["ACCURACY"].values[0]) for each in (change.before, change.after))
     text = f"{name} {_moved(part)}"
     if abs(part) - abs(change.parts[1]) > ROUNDING:
@@ -93,27 +119,27 @@ def _moved(part: float) -> str:
     return f"{'raised' if part > 0 else 'lowered'} accuracy by {_points(part)}"
 
 
-def _bias(study: Study) -> _Story | None:
-    size, is_low = abs(_latest(study, "PBIAS")), _latest(study, "BIAS") > 0
+def _bias(plan: Planning) -> _Story | None:
+    size, is_low = abs(_latest(plan, "PBIAS")), _latest(plan, "BIAS") > 0
     if np.isnan(size):
         return None
     side = "low" if is_low else "high"
-    biases, shares = (np.array(_by_period(study, name)[::-1]) for name in ("BIAS", "PBIAS"))
+    biases, shares = (plan.by_period(name)[::-1] for name in ("BIAS", "PBIAS"))
     is_alike = ((biases > 0) == is_low) & (np.abs(shares) > ROUNDING)
     run = int(np.append(is_alike, False).argmin())
-    text = f"The {weighted(study)}total{_when(study)} was {rate(size)} too {side}"
+    text = f"The {weighted(plan.study)}total{_when(plan)} was {rate(size)} too {side}"
     lasting = f", and it has been too {side} in each of the last {run:,} scored periods"
     return _Story(size, f"{text}{lasting * (run >= _SHORTEST_RUN)}.")
 
 
-def _overrides(study: Study) -> _Story | None:
-    data, _ = study.planning.common_steps
+def _overrides(plan: Planning) -> _Story | None:
+    data, _ = plan.common_steps
     stories = []
-    for step in later_steps(study):
-        up, down = (float(side.saved[0]) for side in study.planning.overrides[step])
+    for step in plan.later_steps:
+        up, down = (float(side.saved[0]) for side in plan.overrides[step])
         before, after = (shortened(model.name) for model in data.models[step - 1 : step + 1])
         text = (
-            f"{'Over all periods, ' * bool(study.planning.periods)}{after} {_gains(up + down)} "
+            f"{'Over all periods, ' * bool(plan.periods)}{after} {_gains(up + down)} "
             f"against {before}: it {_gains(up)} where it is higher, and {_gains(down)} where it "
             "is lower."
         )
@@ -127,20 +153,20 @@ def _gains(gain: float) -> str:
     return f"{'gains' if gain > 0 else 'loses'} {_points(gain)}"
 
 
-def _naive(study: Study) -> _Story | None:
+def _naive(plan: Planning) -> _Story | None:
     """Only a loss is news."""
-    if (table := study.planning.value_added) is None:
+    if (table := plan.value_added) is None:
         return None
-    loss = -float(table["Gain over Naive"].values[study.focus + 1])
+    loss = -float(table["Gain over Naive"].values[plan.study.focus + 1])
     text = (
-        f"Over all periods, {subject(study)} loses {_points(loss)} against just repeating each "
-        "series' last known value."
+        f"Over all periods, {subject(plan.study)} loses {_points(loss)} against just repeating "
+        "each series' last known value."
     )
     return _Story(loss, text)
 
 
-def _largest_miss(study: Study) -> _Story | None:
-    plan = study.planning
+def _largest_miss(plan: Planning) -> _Story | None:
+    study = plan.study
     rows = plan.exceptions["Largest miss"]
     if not study.data.keys or not rows.size:
         return None
@@ -149,33 +175,34 @@ def _largest_miss(study: Study) -> _Story | None:
     actual, forecast = (in_units(study, values[rows[0]]) for values in study.focused.pair())
     text = (
         f"{name} made {percent(misses[0] / misses.sum())} of the {weighted(study)}error"
-        f"{_when(study)}, with an actual value of {actual} against a forecast of {forecast}."
+        f"{_when(plan)}, with an actual value of {actual} against a forecast of {forecast}."
     )
-    return _Story(misses[0] / _latest_size(study), text)
+    return _Story(misses[0] / _latest_size(plan), text)
 
 
-def _unmatched(study: Study) -> _Story | None:
-    plan, said, size = study.planning, [], 0.0
+def _unmatched(plan: Planning) -> _Story | None:
+    study, said, size = plan.study, [], 0.0
     _, *lists = plan.exceptions.values()
     sorts = "sales but no forecast", "a forecast but no recorded sales"
     for what, rows in zip(sorts, lists, strict=True):
         if rows.size:
             size += np.nansum(plan.misses[rows])
-            said.append(f"{counted(len(rows), 'item')} had {what} ({_worth(study, rows)})")
-    text = f"{' and '.join(said)}{_when(study)}."
-    return _Story(size / _latest_size(study), text) if said and study.data.keys else None
+            said.append(f"{counted(len(rows), 'item')} had {what} ({_worth(plan, rows)})")
+    text = f"{' and '.join(said)}{_when(plan)}."
+    return _Story(size / _latest_size(plan), text) if said and study.data.keys else None
 
 
-def _worth(study: Study, rows: Indexes) -> str:
+def _worth(plan: Planning, rows: Indexes) -> str:
     """Of rows that have a value on one side only. In units, if any has no weight."""
-    if study.data.weights is None or np.isnan(total := study.planning.misses[rows].sum()):
+    study = plan.study
+    if study.data.weights is None or np.isnan(total := plan.misses[rows].sum()):
         units = sum(np.nansum(values[rows]) for values in study.focused.pair())
         return f"{in_units(study, units)} in all"
     return f"{amount(total)}{by_weight(study)}"
 
 
-def _lasting_bias(study: Study) -> _Story | None:
-    plan = study.planning
+def _one_sided(plan: Planning) -> _Story | None:
+    study = plan.study
     if not (table := plan.lasting_biases) or not plan.bias_keys:
         return None
     name = shortened(item_names(study, plan.bias_keys, table["Row"].values[:1])[0], 60)
@@ -189,12 +216,29 @@ def _lasting_bias(study: Study) -> _Story | None:
     return _Story(float(net / (plan.items.size.sum() or np.nan)), text)
 
 
-_STORIES: dict[str, Callable[[Study], _Story | None]] = {
+def lasting_bias(plan: Planning) -> str | None:
+    """For the notes: on which side, and where."""
+    if not plan.bias_keys or (table := plan.lasting_biases) is None:
+        return None
+    if not len(table):
+        return f"No group shows clearly that {subject(plan.study)} is biased period after period."
+    too_high = table["Too high"].values > table["Too low"].values
+    parts = []
+    for side, found in (("high", too_high), ("low", ~too_high)):
+        if count := int(found.sum()):
+            names = item_names(plan.study, plan.bias_keys, table["Row"].values[found][:2])
+            which = listed(list(map(shortened, names)))
+            where = which if count <= 2 else f"{counted(count, 'group')}, led by {which}"
+            parts.append(f"too {side} in {where}")
+    return f"Period after period, {subject(plan.study)} is {'; and '.join(parts)}."
+
+
+_STORIES: dict[str, Callable[[Planning], _Story | None]] = {
     "What moved it": _mover,
     "Bias": _bias,
     "Overrides": _overrides,
     "Against Naive": _naive,
     "Largest miss": _largest_miss,
     "No forecast or no sales": _unmatched,
-    "Always high or low": _lasting_bias,
+    "Always high or low": _one_sided,
 }

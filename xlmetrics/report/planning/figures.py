@@ -1,7 +1,7 @@
 """What a planner needs: the latest period, levels, value added, items and exceptions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -21,10 +21,12 @@ from xlmetrics.core.tables.value_added import value_added
 from xlmetrics.core.timeline import dates_of, moments_of, year_numbers
 from xlmetrics.core.transforms.baselines import naive
 from xlmetrics.core.transforms.ordering import in_time
-from xlmetrics.report.series import Order, Series
+from xlmetrics.load.calendars import year_start
+from xlmetrics.report.measures import PLANNERS_MEASURES
+from xlmetrics.report.series import Order
+from xlmetrics.report.study import Study
 from xlmetrics.text.fiscal import as_written, fiscal_period
 
-PLANNERS_MEASURES = choose("ACCURACY,PBIAS,WAPE")
 #: BIAS says on which side the total is missed.
 _SCORED = (*PLANNERS_MEASURES, *choose("BIAS"))
 #: A common tolerance for items by month. `--measures "HITRATE(0.1)"` gives another.
@@ -52,34 +54,19 @@ def _values_in(data: Forecasts, rows: Indexes) -> Forecasts:
     return Forecasts(actual, tuple(models), None if data.weights is None else data.weights[rows])
 
 
-@dataclass(frozen=True, eq=False)
 class Planning:
-    series: Series
-    #: Every model, in the order of the columns, which is taken for that of the steps.
-    steps: Forecasts
-    #: The model in focus, then the others that have the same rows.
-    peers: Forecasts
-    group_keys: tuple[Key, ...]
-    attributes: tuple[Key, ...]
-    descriptions: tuple[Key, ...]
-    #: The month in which the year begins.
-    year_starts: int = 1
-    _spans: dict[tuple[int, int], ResultTable] = field(default_factory=dict, init=False)
+    """Each part is worked out when it is first needed. The models, in order, are the steps."""
 
-    @property
-    def focused(self) -> Forecasts:
-        return replace(self.peers, models=self.peers.models[:1])
-
-    @cached_property
-    def _scored(self) -> Mask:
-        return self.peers.scored(self.peers.models[0])
+    def __init__(self, study: Study) -> None:
+        self.study, self.series, self.peers = study, study.series, study.peers
+        self.attributes = [key.take(study.series.rows) for key in study.found.attributes]
 
     def figures(self, rows: Mask, groups: Indexes | None = None, count: int = 1) -> ResultTable:
         """The focus in these rows, by group. The hit rate counts rows, whatever their weights."""
-        kept = np.flatnonzero(rows & self._scored)
+        kept = np.flatnonzero(rows & self.study.scored)
         if groups is not None:  # Sorted here, they need no sorting for each score.
             kept = kept[order_by(groups[kept], count)]
-        data = _values_in(self.focused, kept)
+        data = _values_in(self.study.focused, kept)
         grouping = Grouping(kept * 0 if groups is None else groups[kept], np.arange(count))
         hits = scores(replace(data, weights=None), grouping, [HIT_RATE])[HIT_RATE.name]
         return ResultTable((*scores(data, grouping, _SCORED).columns, hits))
@@ -102,7 +89,7 @@ class Planning:
     @cached_property
     def latest_row(self) -> int:
         """A row of the latest period in which the focus is scored."""
-        return int(np.where(self._scored, self._steps, -1).argmax())
+        return int(np.where(self.study.scored, self._steps, -1).argmax())
 
     def last(self, count: int, *, ago: int = 0) -> Mask:
         """The rows of so many periods, up to the latest or to one that is so many before it."""
@@ -110,11 +97,14 @@ class Planning:
         rows: Mask = (self._steps > end - count) & (self._steps <= end)
         return rows
 
-    def span(self, count: int, *, ago: int = 0) -> ResultTable:
-        """The `figures` of the `last` periods."""
-        if (count, ago) not in self._spans:
-            self._spans[count, ago] = self.figures(self.last(count, ago=ago))
-        return self._spans[count, ago]
+    @cached_property
+    def latest(self) -> ResultTable:
+        return self.figures(self.last(1))
+
+    def by_period(self, name: str) -> Floats:
+        """A figure of the focus in each of `periods`."""
+        found = self.periods
+        return found.table[name].values[:: len(self.peers.models)] if found else np.array([])
 
     def since(self, row: int) -> int:
         """How many periods there are from this row's to the latest, with both."""
@@ -140,7 +130,7 @@ class Planning:
             years = outer.codes[rows]
         elif (days := dates_of(outer, rows)) is not None:
             months = moments_of(days).astype("M8[M]").astype(np.intp)
-            years = (months - (self.year_starts - 1)) // 12
+            years = (months - ((year_start(self.study.settings) or 1) - 1)) // 12
         elif all(fiscal):
             years = np.array([each.year for each in fiscal if each])
         else:
@@ -150,22 +140,19 @@ class Planning:
     @cached_property
     def labels(self) -> list[Key]:
         """What a planner may look at the items by: the chosen groups, attributes, outer keys."""
-        own = {key.name for key in (*self.steps.time, *self.steps.keys)}
-        own |= {key.name for key in self.descriptions}
-        others = (key for key in (*self.group_keys, *self.attributes) if key.name not in own)
-        every = (*others, *self.steps.keys[:-1])
+        own = {key.name for key in (*self.peers.time, *self.peers.keys)}
+        own |= {key.name for key in self.study.found.descriptions}
+        others = (key for key in (*self.study.group_keys, *self.attributes) if key.name not in own)
+        every = (*others, *self.peers.keys[:-1])
         return list({key.name: key for key in every}.values())
 
     @cached_property
     def changes(self) -> list[Change]:
         """By each of `labels`, or else by series. None if an accuracy is cut off at zero."""
-        if self.periods is None:
-            return []
-        wapes = self.periods.table["WAPE"].values[:: len(self.peers.models)][-2:]
-        if not (wapes <= 1).all():
+        if self.periods is None or not (self.by_period("WAPE")[-2:] <= 1).all():
             return []
         spans = self.last(1, ago=self.since(self.periods.rows[-2]) - 1), self.last(1)
-        return [self._change(key, spans) for key in self.labels or self.steps.keys]
+        return [self._change(key, spans) for key in self.labels or self.peers.keys]
 
     def _change(self, key: Key, spans: Sequence[Mask]) -> Change:
         groups, firsts = group_by([key], len(self.peers))
@@ -178,7 +165,7 @@ class Planning:
 
     def volumes(self, rows: Mask, groups: Indexes, count: int) -> sums.Volumes:
         kept = np.flatnonzero(rows)
-        return sums.volumes(_values_in(self.focused, kept), groups[kept], count)
+        return sums.volumes(_values_in(self.study.focused, kept), groups[kept], count)
 
     # Levels and steps.
 
@@ -191,18 +178,25 @@ class Planning:
         """None unless the last value and the steps have rows in common."""
         if self.series.order is not Order.KNOWN:
             return None
-        table = value_added(self.steps)
+        table = value_added(self.study.data)
         return None if np.isnan(table["WAPE"].values).any() else table
 
     @cached_property
     def common_steps(self) -> tuple[Forecasts, Indexes]:
         """The steps on the rows that all have, from Naive on if `value_added` has it; and those."""
-        data = self.steps
+        data = self.study.data
         if self.value_added:
             first = naive(data, in_time(data, self.series.grouping))
             data = replace(data, models=(first, *data.models))
         rows = np.flatnonzero(np.logical_and.reduce(list(map(data.scored, data.models))))
         return _values_in(data, rows), rows
+
+    @property
+    def later_steps(self) -> range:
+        """The places in `common_steps` of the models that follow another, Naive aside."""
+        data, rows = self.common_steps
+        count = len(data.models)
+        return range(count - len(self.study.names) + 1, count if rows.size else 0)
 
     def overrides_by(self, groups: Indexes, count: int) -> dict[int, list[sums.Overrides]]:
         """Up, then down, for each of `common_steps` but the first, as shares of the actuals."""
@@ -225,7 +219,7 @@ class Planning:
     @cached_property
     def items(self) -> sums.Volumes:
         groups, firsts = self.series.grouping
-        return sums.volumes(self.focused, groups, len(firsts))
+        return sums.volumes(self.study.focused, groups, len(firsts))
 
     @cached_property
     def classes(self) -> tuple[Indexes, Indexes]:
@@ -240,7 +234,7 @@ class Planning:
         """Each series' cell, counted along the rows A, B and C; and each cell's figures."""
         abc, xyz = self.classes
         cells, count = abc * len(XYZ) + xyz, len(ABC) * len(XYZ)
-        return cells, self.figures(self._scored, cells[self.series.grouping.groups], count)
+        return cells, self.figures(self.study.scored, cells[self.series.grouping.groups], count)
 
     @cached_property
     def misses(self) -> Floats:
@@ -264,15 +258,16 @@ class Planning:
     @property
     def bias_keys(self) -> tuple[Key, ...]:
         """The groups, or the series where the groups are periods or there are none."""
-        names = {key.name for key in self.steps.time}
-        return tuple(key for key in self.group_keys if key.name not in names) or self.steps.keys
+        names = {key.name for key in self.peers.time}
+        keys = tuple(key for key in self.study.group_keys if key.name not in names)
+        return keys or self.peers.keys
 
     @cached_property
     def lasting_biases(self) -> ResultTable | None:
         """None if the periods are too few to show any."""
         if self.periods is None or len(self.periods.rows) < FEWEST_PERIODS:
             return None
-        return lasting_biases(replace(self.focused, keys=self.bias_keys))
+        return lasting_biases(replace(self.study.focused, keys=self.bias_keys))
 
     @cached_property
     def biased_volumes(self) -> sums.Volumes:
@@ -280,4 +275,5 @@ class Planning:
         assert self.lasting_biases is not None
         groups, firsts = group_by(self.bias_keys, len(self.peers))
         biased = groups[self.lasting_biases["Row"].values]
-        return sums.Volumes(*(v[biased] for v in sums.volumes(self.focused, groups, len(firsts))))
+        every = sums.volumes(self.study.focused, groups, len(firsts))
+        return sums.Volumes(*(values[biased] for values in every))

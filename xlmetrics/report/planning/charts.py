@@ -21,7 +21,7 @@ def period_charts(study: Study, periods: Periods) -> list[Chart]:
     """The accuracy against its target, and the totals."""
     last = slice(-MOST_POINTS, None)
     rows, names = periods.rows[last], [shortened(model.name) for model in study.peers.models]
-    labels, days = tuple(joined_labels(study, study.data.time, rows)), days_of(study, rows)
+    labels, days = tuple(joined_labels(study.data.time, rows)), days_of(study, rows)
 
     def chart(title: str, traces: list[Trace], scale: Scale) -> Chart:
         title += f", the last {MOST_POINTS:,}" * (len(periods.rows) > MOST_POINTS)

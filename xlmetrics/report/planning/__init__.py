@@ -1,0 +1,1 @@
+"""What only the planning report has: its figures, and their tables, sentences and charts."""
