@@ -1,10 +1,11 @@
-"""Writes functions.md, and the tables' signatures for editors: `python docs/functions.py`."""
+"""Writes functions.md, and the functions' signatures for editors: `python docs/functions.py`."""
 
 import inspect
 from itertools import groupby
 from pathlib import Path
 
 from xlmetrics import api
+from xlmetrics.core.measure import OMITTED
 from xlmetrics.core.measures import MEASURES
 from xlmetrics.sheet.catalogue import FUNCTIONS
 
@@ -49,14 +50,19 @@ def page():
 
 def stub():
     entries = []
-    for name in api.__all__:
+    for name in sorted(api.__all__):
         function = getattr(api, name)
-        parameters = "".join(
-            f"    {'*, ' * (p.kind is p.KEYWORD_ONLY)}{p.replace(annotation='Any')},\n"
-            for p in inspect.signature(function).parameters.values()
-        ).replace(": 'Any'", ": Any")
+        parameters = (
+            "".join(
+                f"    {'*, ' * (p.kind is p.KEYWORD_ONLY)}{p.replace(annotation='Any')},\n"
+                for p in inspect.signature(function).parameters.values()
+            )
+            .replace(": 'Any'", ": Any")
+            .replace(repr(OMITTED), "...")
+        )
         summary = function.__doc__.partition("\n\n")[0].rstrip()
-        entries.append(f'def {name}(\n{parameters}) -> Any:\n    """{summary}\n    """\n')
+        result = "float" if name.upper() in MEASURES else "Any"
+        entries.append(f'def {name}(\n{parameters}) -> {result}:\n    """{summary}\n    """\n')
     return STUB_HEAD + "\n".join(entries)
 
 

@@ -27,8 +27,9 @@ def as_if_long(monkeypatch):
     """Sends short data the way that long data goes: in many small pieces."""
     for name, value in {
         "addin.wire._LONG_TEXT": 1,
-        "core.batches._LONG": 7,
-        "core.batches._SHORT": 0,
+        "core.keys._MANY_TEXTS": 2,
+        "core.keys._SEARCH_STEP": 1,
+        "core.scoring._PIECE": 7,
         "core.hashing._FIRST_BITS": 2,
         "files.package._BLOCK": 100,
         "files.store._BATCH": 3,

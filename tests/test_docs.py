@@ -127,6 +127,6 @@ def test_the_function_reference_is_current():
     assert PAGES["functions.md"].read_text("utf-8") == page, "run: python docs/functions.py"
 
 
-def test_editors_are_told_the_tables_signatures():
+def test_editors_are_told_the_signatures():
     script = runpy.run_path(str(ROOT / "docs" / "functions.py"))
     assert script["STUB"].read_text("utf-8") == script["stub"](), "run: python docs/functions.py"

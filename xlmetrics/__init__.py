@@ -11,7 +11,6 @@ TYPE_CHECKING = False  # Not typing's: importing that would slow every start of 
 if TYPE_CHECKING:
     from xlmetrics.api import *  # noqa: F403
     from xlmetrics.core.errors import MetricError as MetricError
-    from xlmetrics.core.measures import *  # noqa: F403
 else:
     # The functions load on first use, so that `xlmetrics --help` does not wait for numpy.
 
@@ -27,9 +26,7 @@ else:
 
     def _load() -> None:
         import xlmetrics.api as api
-        import xlmetrics.core.measures as measures
         from xlmetrics.core.errors import MetricError
 
-        functions = {name.lower(): getattr(measures, name.lower()) for name in measures.MEASURES}
-        functions |= {name: getattr(api, name) for name in api.__all__}
+        functions = {name: getattr(api, name) for name in api.__all__}
         globals().update(functions, MetricError=MetricError, __all__=[*functions, "MetricError"])

@@ -1,6 +1,8 @@
 """What every measure must do."""
 
+import gc
 import inspect
+import weakref
 from math import isinf
 
 import numpy as np
@@ -9,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import xlmetrics
-from tests.core.textbook import ours, sales, textbook, those
+from tests.core.textbook import fits_a_table, ours, sales, textbook, those
 from xlmetrics.core.measures import MEASURES
 from xlmetrics.core.samples import whole
 
@@ -185,3 +187,19 @@ def test_agreement_with_constant_actuals_is_zero_unless_every_value_is_the_same(
     assert ours(name, [0.1] * 3, [0.1, 0.2, 0.4]) == 0
     with pytest.raises(ValueError, match="the same"):
         ours(name, [0.1] * 3, [0.1] * 3)
+
+
+@every
+def test_it_keeps_no_array_alive_once_it_has_returned(name):
+    """Without the garbage collector, which the add-in's server seldom runs."""
+    actual, predicted = sales(8)
+    alive = weakref.ref(actual)
+    gc.disable()
+    try:
+        ours(name, actual, predicted)
+        if fits_a_table(MEASURES[name]) or name == "HITRATE":
+            xlmetrics.error_table(actual, predicted, name.replace("HITRATE", "HITRATE(0.1)"))
+        del actual
+        assert alive() is None
+    finally:
+        gc.enable()

@@ -47,6 +47,12 @@ def test_a_step_that_would_pass_unseen(name, actual, predicted, expected, repeat
     assert [ours(name, actual, predicted), *table[name.lower()]] == close_to([expected] * 2)
 
 
+def test_a_miss_and_its_limit_that_are_both_beyond_a_float_are_still_compared():
+    actual, predicted = [1.5 * HUGE, 1.5 * HUGE], [-1.5 * HUGE, -0.5 * HUGE]
+    table = xlmetrics.error_table(actual, predicted, "HITRATE(1.5)")
+    assert [xlmetrics.hitrate(actual, predicted, 1.5), *table["hitrate(1.5)"]] == [0.5, 0.5]
+
+
 @pytest.mark.parametrize("weight", [1e-320, HUGE])
 def test_the_weights_unit_does_not_matter(weight):
     assert xlmetrics.rmse([3e-9, 0], [0, 4e-9], [weight, weight]) == close_to(12.5**0.5 * 1e-9)

@@ -25,3 +25,18 @@ def test_many_series_that_are_far_apart_in_time_keep_their_own_history():
     actual = np.tile([4.0, 1.0, 2.0], 30_000)  # Each is twice the one before it in time.
     table = xlmetrics.error_by(series, actual, 2 * actual, "theilu", time=time)
     assert table["theilu"].tolist() == [2.0] * 30_000
+
+
+def test_many_different_texts_match_by_their_letters_even_if_their_hashes_are_equal(monkeypatch):
+    codes = [f"SKU-{number}" for number in range(30_000)]
+    values = np.arange(30_000.0)
+    for hashed in (hash, len):
+        monkeypatch.setattr("xlmetrics.core.keys.hash", hashed, raising=False)
+        table = xlmetrics.error_match(codes, values, codes[::-1], values[::-1])
+        assert table["model"].tolist() == values.tolist()
+
+
+def test_a_key_that_first_appears_in_the_last_row_is_a_group():
+    labels = np.append(np.tile([2, 0], 100_000), 1)
+    table = xlmetrics.error_by(labels, labels + 1.0, 0.0 * labels, "mae")
+    assert [table["key"].tolist(), table["mae"].tolist()] == [[2, 0, 1], [3, 1, 2]]

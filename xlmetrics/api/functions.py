@@ -1,8 +1,7 @@
 """Makes a table's Python function: arrays in, and arrays or plain values out."""
 
 from collections.abc import Callable
-from functools import wraps
-from inspect import Parameter, Signature
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,43 +9,29 @@ import numpy as np
 from xlmetrics.api.inputs import read_data
 from xlmetrics.core.errors import MetricError, OptionError
 from xlmetrics.core.forecasts import Forecasts
-from xlmetrics.core.options import OPTIONS, checked
 from xlmetrics.core.precise import Floats
+from xlmetrics.core.python_function import python_function
 from xlmetrics.core.results import ResultColumn, ResultTable, Role
 from xlmetrics.core.table import Shape, Table
 
-#: Only cells mix labels with numbers.
-_FOR_CELLS = ("codes",)
 
-
-def python_function(table: Table) -> Callable[..., Any]:
-    """It has the table's name, arguments and docstring, and `inspect` finds the table's source."""
-    parameters = [
-        Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, default=default)
-        for name, default in table.parameters.items()
-        if name not in _FOR_CELLS
-    ]
+def table_function(table: Table) -> Callable[..., Any]:
+    parameters = dict(table.parameters)
+    parameters.pop("codes", None)  # Only cells mix labels with numbers.
     if table.shape is not Shape.CHECK:
-        parameters.append(Parameter("nan_policy", Parameter.KEYWORD_ONLY, default="raise"))
-    signature = Signature(parameters)
-    defaults = {p.name: p.default for p in parameters if p.default is not Parameter.empty}
-
-    @wraps(table.compute, ("__name__", "__qualname__", "__doc__"))
-    def function(*arguments: Any, **keywords: Any) -> Any:
-        given = defaults | signature.bind(*arguments, **keywords).arguments
-        settings = {name: given.pop(name) for name in table.settings}
-        for name in settings.keys() & OPTIONS:
-            if settings[name] is not None or table.parameters[name] is not None:
-                settings[name] = checked(name, settings[name])
-        if table.shape is Shape.CHECK:
-            return _check(table, given, settings)
-        data = read_data(table, **given)
-        result = table.run(*data, **settings)
-        return _bare(result, *data) if table.shape is Shape.BARE else _shaped(table, result)
-
+        parameters["nan_policy"] = "raise"
+    function = python_function(table.compute, parameters, partial(_run, table))
     function.__module__ = "xlmetrics.api"
-    function.__signature__ = signature  # type: ignore[attr-defined]
     return function
+
+
+def _run(table: Table, given: dict[str, Any]) -> Any:
+    settings = {name: given.pop(name) for name in table.settings}
+    if table.shape is Shape.CHECK:
+        return _check(table, given, settings)
+    data = read_data(table, **given)
+    result = table.run(*data, **settings)
+    return _bare(result, *data) if table.shape is Shape.BARE else _shaped(table, result)
 
 
 def _bare(result: ResultTable, data: Forecasts) -> Floats:

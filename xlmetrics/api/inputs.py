@@ -1,7 +1,6 @@
 """What a Python caller passes, as the labelled table that a table function takes."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -34,8 +33,9 @@ def _cells(nan_policy: NanPolicy, actual: Any, predicted: Any) -> Forecasts:
     matrix = arrays.floats("actual", actual)
     if matrix.ndim > 2:
         raise SizeError(f"actual must be a series or a matrix, but has the shape {matrix.shape}.")
+    truth, forecast = arrays.accepted({"actual": matrix, "predicted": predicted}, nan_policy)
     width = matrix.shape[1] if matrix.ndim == 2 else 1
-    return replace(_long(nan_policy, matrix, predicted=predicted), width=width)
+    return Forecasts(Quantity("actual", truth), (Quantity("predicted", forecast),), width=width)
 
 
 def _long(
@@ -55,14 +55,13 @@ def _long(
     series = "predicted" not in models
     truth, *rest = arrays.accepted({"actual": matrix} | data | weighting, nan_policy, series=series)
     rows = len(truth)
-    labels = _keys(("key", keys, rows), ("time", time, rows), ("sum_by", sum_by, rows))
     return Forecasts(
         Quantity("actual", truth),
         tuple(map(Quantity, named, rest)),
         rest[-1] if weighting else None,
-        keys=labels[0],
-        time=labels[1],
-        sum_by=labels[2],
+        keys=_keys("key", keys, rows),
+        time=_keys("time", time, rows),
+        sum_by=_keys("sum_by", sum_by, rows),
         width=1 if matrix.size in (0, 1, *matrix.shape) else matrix.size // len(matrix),
     )
 
@@ -91,10 +90,10 @@ def _two_lists(
         tuple(map(Quantity, named, arrays.accepted(named, nan_policy, series=True)))
         for named in ({"actual": actual}, _named(predictions, "model"))
     )
-    keys = _keys(
-        ("key", actual_keys, len(ours[0].values)), ("key", prediction_keys, len(theirs[0].values))
+    return (
+        KeyedValues(_keys("key", actual_keys, len(ours[0].values)), ours),
+        KeyedValues(_keys("key", prediction_keys, len(theirs[0].values)), theirs),
     )
-    return tuple(map(KeyedValues, keys, (ours, theirs)))
 
 
 def _matrix(name: str, values: Any, nan_policy: NanPolicy) -> Floats:
@@ -105,14 +104,10 @@ def _matrix(name: str, values: Any, nan_policy: NanPolicy) -> Floats:
     return matrix
 
 
-def _keys(*arguments: tuple[str, Any, int]) -> list[tuple[Key, ...]]:
-    """Each argument comes with the stem of its columns' names, and the length that they need."""
-    return [
-        tuple(_key(name, column, length) for name, column in _named(columns, stem).items())
-        if columns is not None
-        else ()
-        for stem, columns, length in arguments
-    ]
+def _keys(stem: str, columns: Any, length: int) -> tuple[Key, ...]:
+    if columns is None:
+        return ()
+    return tuple(_key(name, column, length) for name, column in _named(columns, stem).items())
 
 
 def _key(name: str, column: Any, length: int) -> Key:

@@ -82,7 +82,7 @@ def check_values(name: str, values: Floats, nan_policy: NanPolicy) -> None:
     """Refuse infinities, negative weights and, unless they are to be omitted, NaNs."""
     if nan_policy not in ("raise", "omit"):
         raise OptionError(f'nan_policy must be "raise" or "omit", not {nan_policy!r}.')
-    if not np.isfinite(values).all():
+    if np.count_nonzero(np.isfinite(values)) < values.size:
         if np.isinf(values).any():
             raise NotFiniteError(f"{name} is infinite at {{at}}.", int(np.isinf(values).argmax()))
         if nan_policy == "raise":

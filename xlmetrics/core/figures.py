@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,8 +14,7 @@ TOO_LARGE = "The result is too large to be held as a number."
 _NO_FAULT = np.intp(-1).tobytes()
 
 
-@dataclass(frozen=True)
-class Fault:
+class Fault(NamedTuple):
     """One reason, and the figures that it leaves undefined."""
 
     where: Mask
@@ -23,7 +23,7 @@ class Fault:
     positions: Indexes | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Figures:
     """`values` is NaN exactly where `faults` names a figure."""
 
@@ -35,10 +35,10 @@ class Figures:
     causes: tuple[Callable[[int | None], MetricError], ...]
 
     @classmethod
-    def of(cls, numbers: Numbers, faults: list[Fault]) -> "Figures":
+    def of(cls, numbers: Numbers, faults: Sequence[Fault] = ()) -> "Figures":
         """Where several faults name a figure, the first is its reason."""
         values = np.array(numbers, dtype=np.float64, ndmin=1, copy=None) + 0.0  # No negative zero.
-        if not (finite := np.isfinite(values)).all():
+        if np.count_nonzero(finite := np.isfinite(values)) < len(values):
             faults = [*faults, Fault(~finite, DomainError(TOO_LARGE))]
         if not faults:
             return cls._sound(values)

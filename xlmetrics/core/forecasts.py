@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -122,6 +123,10 @@ class Forecasts:
         counts: Mask = np.isfinite(self.actual.values) & np.isfinite(model.values)
         return counts if self.weights is None else counts & (self.weights > 0)
 
+    def scored_by_any(self) -> Mask:
+        """The rows that count for one model or more."""
+        return reduce(np.logical_or, map(self.scored, self.models))
+
     def pair(self) -> tuple[Floats, Floats]:
         """The actual values and the first model's, for a table about one model."""
         return self.actual.values, self.models[0].values
@@ -145,8 +150,7 @@ class Forecasts:
         return error.named(self.actual.place(row))
 
 
-@dataclass(frozen=True)
-class WideForecasts:
+class WideForecasts(NamedTuple):
     """A series in each row of a block, such as products by months."""
 
     data: Forecasts

@@ -1,14 +1,13 @@
 """Series in time order, and the value that each had some periods earlier."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from xlmetrics.core.precise import Floats, Indexes
 
 
-@dataclass(frozen=True)
-class History:
+class History(NamedTuple):
     """Series after series, each oldest first. NaN is a gap, and keeps its place."""
 
     values: Floats

@@ -17,6 +17,9 @@ from xlmetrics.core.precise import Floats, Indexes
 T = TypeVar("T")
 #: In a browser it is only 2**31 - 1, which two keys of 50,000 labels pass together.
 _LARGEST_INDEX = np.iinfo(np.intp).max
+#: A dictionary of so many different texts outgrows the cache, and their hashes are quicker.
+_MANY_TEXTS = 20_000
+_SEARCH_STEP = 1 << 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,6 +134,12 @@ def _grouped(keys: NDArray[Any]) -> Grouping:
     kind = keys.dtype.kind
     if kind in "biu" and 0 <= keys.min() <= keys.max() <= 4 * len(keys) + 1000:
         return _by_first_appearance(keys.astype(np.intp, copy=False))
+    if kind == "O" and _are_many_texts(keys):
+        hashes = np.fromiter(map(hash, keys), np.int64, len(keys))
+        first_rows = first_equal_rows(hashes.view(np.uint64)[:, None])
+        again = np.flatnonzero(first_rows != np.arange(len(keys)))
+        if (keys.take(again) == keys.take(first_rows.take(again))).all():
+            return numbered(first_rows)
     if kind not in "iufmM" or keys.itemsize > 8 or len(keys) < 100:
         return _by_first_appearance(_codes(keys))
     if kind == "f":
@@ -141,10 +150,16 @@ def _grouped(keys: NDArray[Any]) -> Grouping:
     return number_rows(keys.view(np.uint64)[:, None])
 
 
+def _are_many_texts(keys: NDArray[Any]) -> bool:
+    if len(keys) < _MANY_TEXTS or not set(map(type, keys)) <= {str, type(None)}:
+        return False
+    return len(set(keys[:1000])) == len(keys[:1000])
+
+
 def _codes(keys: NDArray[Any]) -> Indexes:
     """Small numbers that are equal where the objects are."""
     codes, found = factorize(keys if keys.dtype == object else keys.tolist())
-    if set(map(type, found)) <= {str, int}:
+    if set(map(type, found)) <= {str, int, type(None)}:
         return codes.astype(np.intp)
     distinct = np.fromiter(found, object, len(found))
     missing = (distinct != distinct) | np.equal(distinct, np.array(None))
@@ -171,8 +186,14 @@ def codes_of(values: Collection[T], code_of: Mapping[T, int]) -> NDArray[np.int3
 
 
 def _by_first_appearance(codes: Indexes) -> Grouping:
+    """Mostly every code has appeared long before the end, and the search stops there."""
     first_row = np.full(codes.max() + 1, len(codes))
-    np.minimum.at(first_row, codes, np.arange(len(codes)))
+    least, step = codes.min(), max(_SEARCH_STEP, 4 * len(first_row))
+    for start in range(0, len(codes), step):
+        some = codes[start : start + step]
+        np.minimum.at(first_row, some, np.arange(start, start + len(some)))
+        if first_row[least:].max() < len(codes):
+            break
     firsts = np.sort(first_row[first_row < len(codes)])
     first_row[codes.take(firsts)] = np.arange(len(firsts))
     return Grouping(first_row.take(codes), firsts)

@@ -2,20 +2,24 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
-from functools import wraps
+from functools import cached_property
 from math import isfinite
-from typing import Any, Concatenate, ParamSpec
+from typing import Any
 
+import numpy as np
+
+from xlmetrics.core.arrays import accepted, paired
 from xlmetrics.core.errors import DomainError
 from xlmetrics.core.figures import TOO_LARGE, Figures
+from xlmetrics.core.history import History
 from xlmetrics.core.options import OPTIONS
 from xlmetrics.core.precise import Numbers, precisely
+from xlmetrics.core.python_function import python_function
 from xlmetrics.core.samples.base import Sample
-from xlmetrics.core.samples.whole import Whole
+from xlmetrics.core.samples.whole import NeedsChecking, Whole
 
-P = ParamSpec("P")
 REQUIRED = inspect.Parameter.empty
 
 
@@ -31,6 +35,12 @@ class _Omitted(Enum):
 OMITTED: Any = _Omitted.OMITTED
 #: The family that comes first in the menus and the reference.
 COMMON = "Common"
+
+# The data that a measure may take, each argument with its default.
+PLAIN = {"actual": REQUIRED, "predicted": REQUIRED}
+WEIGHTED = PLAIN | {"weights": None}
+OR_DIFFERENCES = WEIGHTED | {"predicted": OMITTED}
+INTERVAL = {"actual": REQUIRED, "lower": REQUIRED, "upper": REQUIRED}
 
 
 def is_usual(default: object) -> bool:
@@ -74,10 +84,43 @@ class Measure:
         """The measure's full name."""
         return self.help.partition(". ")[0]
 
-    @property
-    def options(self) -> dict[str, Any]:
+    @cached_property
+    def options(self) -> Mapping[str, Any]:
         """The arguments that are not data, with the values that they have in a table."""
         return {name: value for name, value in self.parameters.items() if name in OPTIONS}
+
+    @property
+    def needs_history(self) -> bool:
+        return "history" in self.parameters
+
+    def with_options(self, **options: Any) -> "Measure":
+        """The same measure, with other values for some of its options."""
+        return replace(self, parameters={**self.parameters, **options})
+
+    def of_arrays(self, given: dict[str, Any]) -> float:
+        """The figure for a Python caller's arguments."""
+        nan_policy = given.pop("nan_policy")
+        options = {}
+        for name in self.options:
+            options[name] = given.pop(name)
+        if "history" in given:
+            (past,) = accepted({"history": given.pop("history")}, nan_policy, series=True)
+            options["history"] = History.of(past)
+        if given.get("predicted") is OMITTED:
+            (given["actual"],) = paired({"actual": given["actual"]}, series=True)
+            given["predicted"] = np.zeros(len(given["actual"]))
+        if not (is_weighted := given.get("weights") is not None):
+            given.pop("weights", None)
+        if nan_policy == "raise":
+            columns = paired(given, series=self.ordered)
+            weights = columns.pop() if is_weighted else None
+            try:
+                return self.value(Whole.unchecked(tuple(columns), weights), options)
+            except NeedsChecking:
+                pass
+        columns = accepted(given, nan_policy, series=self.ordered)
+        weights = columns.pop() if is_weighted else None
+        return self.value(Whole(tuple(columns), weights), options)
 
     def value(self, sample: Whole, options: Mapping[str, Any]) -> float:
         """The one figure of a whole sample, or a `MetricError`."""
@@ -95,12 +138,13 @@ class Measure:
             raise DomainError(TOO_LARGE)
         return value + 0.0  # No negative zero.
 
-    def figures(self, sample: Sample, options: Mapping[str, Any]) -> Figures:
+    def figures(self, sample: Sample, history: History | None = None) -> Figures:
         """A figure for each group or window of the sample."""
-        return precisely(lambda exact: self.figures_as(sample.fork(exact), options))
+        return sample.precisely(lambda fork: self.figures_as(fork, history))
 
-    def figures_as(self, sample: Sample, options: Mapping[str, Any]) -> Figures:
+    def figures_as(self, sample: Sample, history: History | None = None) -> Figures:
         """`figures`, for a caller that has chosen between floats and decimals."""
+        options = {**self.options, "history": history} if self.needs_history else self.options
         figures = Figures.of(self._apply(sample, options), sample.faults)
         if figures.causes:  # A fault beyond the sample's own is a value that is too large.
             sample.doubt(figures.faults == len(sample.faults))
@@ -117,7 +161,7 @@ DECLARED: dict[str, Measure] = {}
 
 
 def measure(
-    signature: Callable[Concatenate[Measure, P], float],
+    data: Mapping[str, Any],
     unit: Unit,
     *,
     formula: str,
@@ -125,34 +169,29 @@ def measure(
     best: float | None = 0,
     ordered: bool = False,
     no_interval: str = "",
-) -> Callable[[Callable[..., Numbers]], Callable[P, float]]:
-    """Declare a measure, and get its Python function, which has the given signature.
+) -> Callable[[Callable[..., Numbers]], Callable[..., float]]:
+    """Declare a measure, and get its Python function.
 
+    Its arguments are the `data`, and then those that the arithmetic takes after its sample.
     The arithmetic's name is the measure's, its module is the family unless it is `common`, and
     the first paragraph of its docstring is the help that Excel shows. `formula` makes its twin.
     """
 
-    def declare(arithmetic: Callable[..., Numbers]) -> Callable[P, float]:
-        _, *parameters = inspect.signature(signature).parameters.values()
+    def declare(arithmetic: Callable[..., Numbers]) -> Callable[..., float]:
+        _, *own = inspect.signature(arithmetic).parameters.values()
         declared = DECLARED[arithmetic.__name__.upper()] = Measure(
             name=arithmetic.__name__.upper(),
             help=" ".join((arithmetic.__doc__ or "").partition("\n\n")[0].split()),
             family=COMMON if common else arithmetic.__module__.rpartition(".")[2].capitalize(),
             unit=unit,
             best=best,
-            parameters={p.name: p.default for p in parameters if p.kind is not p.KEYWORD_ONLY},
+            parameters={**data, **{each.name: each.default for each in own}},
             arithmetic=arithmetic,
             formula=formula,
             ordered=ordered,
             no_interval="rests on the order of the rows" if ordered else no_interval,
         )
-
-        @wraps(arithmetic, ("__module__", "__name__", "__qualname__", "__doc__"))
-        def function(*arguments: P.args, **keywords: P.kwargs) -> float:
-            return signature(declared, *arguments, **keywords)
-
-        public = inspect.Signature(parameters, return_annotation=float)
-        function.__signature__ = public  # type: ignore[attr-defined]
-        return function
+        parameters = {**declared.parameters, "nan_policy": "raise"}
+        return python_function(arithmetic, parameters, declared.of_arrays)
 
     return declare

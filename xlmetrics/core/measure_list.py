@@ -28,7 +28,7 @@ def choose(
     def unfit(measure: Measure) -> str | None:
         if "lower" in measure.parameters:
             return "needs lower and upper bounds, and none are given here"
-        if "history" in measure.parameters and not history:
+        if measure.needs_history and not history:
             return "needs a history, and none is given here"
         if weights and "weights" not in measure.parameters:
             return "takes no weights"
@@ -73,8 +73,7 @@ def _with_option(measure: Measure, text: str) -> Measure:
     typed = zip(measure.options, both.groups() if both else [text], strict=False)
     given = {name: checked(name, from_text(each)) for name, each in typed}
     shown = ",".join(v if isinstance(v, str) else str(v).upper() for v in given.values())
-    parameters = {**measure.parameters, **given}
-    return replace(measure, name=f"{measure.name}({shown})", parameters=parameters)
+    return replace(measure.with_options(**given), name=f"{measure.name}({shown})")
 
 
 def _with_choices(cause: str, unfit: Callable[[Measure], str | None]) -> OptionError:

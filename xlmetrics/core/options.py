@@ -30,7 +30,7 @@ def _shown(value: object) -> str:
 
 def _number(allowed: str, accepts: Callable[[float], bool], kind: type) -> Callable[..., Any]:
     def check(name: str, value: object) -> Any:
-        is_number = isinstance(value, Real) and not isinstance(value, bool)
+        is_number = isinstance(value, (float, int, Real)) and not isinstance(value, bool)
         if is_number and isfinite(number := float(value)) and accepts(number):  # type: ignore[arg-type]
             return kind(number)
         error = DomainError if is_number else OptionError
@@ -50,7 +50,7 @@ def _word(*allowed: str) -> Callable[..., str]:
 
 
 def _switch(name: str, value: object) -> bool:
-    if isinstance(value, Real | np.bool_) and value in (0, 1):
+    if isinstance(value, (int, Real, np.bool_)) and value in (0, 1):
         return bool(value)
     raise OptionError(f"{name} must be TRUE or FALSE, not {_shown(value)}.")
 

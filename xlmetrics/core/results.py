@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from xlmetrics.core.errors import MetricError
 from xlmetrics.core.figures import Figures
+from xlmetrics.core.keys import Key
 from xlmetrics.core.measure import Unit
 from xlmetrics.core.precise import Indexes
 
@@ -35,11 +36,22 @@ class ResultColumn:
     unit: Unit | None = None
     role: Role = Role.RESULT
     faults: Figures | None = None
+    #: For labels, the distinct ones if they are known. A host then need not look at every row.
+    labels: NDArray[Any] | None = None
 
     @classmethod
     def of(cls, name: str, figures: Figures, unit: Unit) -> "ResultColumn":
         """A column of figures, some of which may be undefined."""
         return cls(name, figures.values, unit, faults=figures)
+
+    @classmethod
+    def of_labels(cls, name: str, labels: NDArray[Any], codes: Indexes) -> "ResultColumn":
+        """Each row has the label of its code."""
+        return cls(name, labels.take(codes), labels=labels)
+
+    @classmethod
+    def of_key(cls, key: Key, role: Role = Role.GIVEN) -> "ResultColumn":
+        return cls(key.name, key.labels.take(key.codes), role=role, labels=key.labels)
 
     def take(self, rows: Indexes | slice) -> "ResultColumn":
         faults = None if self.faults is None else self.faults[rows]
@@ -92,6 +104,7 @@ def stacked(tables: Sequence[ResultTable]) -> ResultTable:
             parts[0],
             values=np.concatenate([part.values for part in parts]),
             faults=Figures.joined(faults) if len(faults) == len(parts) else None,
+            labels=None,
         )
 
     return ResultTable(tuple(map(joined, zip(*(each.columns for each in tables), strict=True))))

@@ -1,25 +1,29 @@
 """Several measures for each model in each group: the columns that most tables are made of."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import repeat
+from functools import partial
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
-from xlmetrics.core.batches import Batch, batches
-from xlmetrics.core.errors import Cure, UndefinedError
+from xlmetrics.core.errors import Cure, MetricError, UndefinedError
 from xlmetrics.core.figures import Fault, Figures
-from xlmetrics.core.forecasts import Forecasts
+from xlmetrics.core.forecasts import Forecasts, Quantity
 from xlmetrics.core.history import History
-from xlmetrics.core.keys import Grouping
+from xlmetrics.core.keys import Grouping, take
 from xlmetrics.core.measure import Measure
-from xlmetrics.core.precise import Indexes
+from xlmetrics.core.precise import Floats, Indexes
 from xlmetrics.core.results import ResultColumn, ResultTable
+from xlmetrics.core.samples.groups import Groups
 from xlmetrics.core.transforms.common_rows import common_rows
 from xlmetrics.core.transforms.ordering import Ordering, by_group, in_time
 from xlmetrics.core.transforms.sums import summed
 
 _NO_COMMON_ROW = UndefinedError("No row has a prediction from every model.", cure=Cure.ONE_MODEL)
+#: About how many values are scored together, so that they stay in the processor's cache.
+_PIECE = 1 << 18
 
 
 def compared(data: Forecasts, grouping: Grouping, measures: Sequence[Measure]) -> ResultTable:
@@ -38,45 +42,87 @@ def scores(data: Forecasts, grouping: Grouping, measures: Sequence[Measure]) -> 
     """Model, N and each measure: a row for each group and model, on the rows that the model has."""
     in_order = any(map(is_ordered, measures))
     ordering = in_time(data, grouping) if in_order else by_group(grouping)
-    history = _history(data, ordering) if any(map(needs_history, measures)) else None
-
-    def score(batch: Batch) -> tuple[Indexes, list[Figures]]:
-        sample, past = batch.sample(), {"history": history and batch.part_of(history)}
-        options = (m.options | past if needs_history(m) else m.options for m in measures)
-        found = map(Measure.figures, measures, repeat(sample), options)
-        return sample.count, [figures.explained(batch.explain) for figures in found]
-
-    counts, scored = zip(*map(score, batches(data, ordering)), strict=True)
+    past = _past(data, ordering) if any(each.needs_history for each in measures) else None
+    counts, parts = [], []
+    for sample, history, explain in _pieces(data, ordering, past):
+        counts.append(sample.count)
+        parts.append([each.figures(sample, history).explained(explain) for each in measures])
     names = np.fromiter((model.name for model in data.models), object)
     # From model after model to group after group.
     interleaved = np.arange(len(names) * len(ordering.sizes)).reshape(len(names), -1).T.ravel()
     columns = [
-        ResultColumn("Model", names[None].repeat(len(ordering.sizes), axis=0).ravel()),
+        ResultColumn.of_labels("Model", names, np.arange(len(interleaved)) % len(names)),
         ResultColumn("N", np.concatenate(counts)[interleaved]),
     ]
-    for measure, parts in zip(measures, zip(*scored, strict=True), strict=True):
-        figures = Figures.joined(parts)[interleaved]
-        columns.append(ResultColumn.of(measure.name, figures, measure.unit))
+    for measure, figures in zip(measures, zip(*parts, strict=True), strict=True):
+        columns.append(
+            ResultColumn.of(measure.name, Figures.joined(figures)[interleaved], measure.unit)
+        )
     return ResultTable(tuple(columns))
-
-
-def needs_history(measure: Measure) -> bool:
-    return "history" in measure.parameters
 
 
 def is_ordered(measure: Measure) -> bool:
     """Whether the order of a series' rows matters to it."""
-    return measure.ordered or needs_history(measure)
+    return measure.ordered or measure.needs_history
 
 
-def _history(data: Forecasts, ordering: Ordering) -> History:
+def _past(data: Forecasts, ordering: Ordering) -> Floats:
     """Each group's actual values before its first scored row. The later ones become gaps."""
-    scored = np.logical_or.reduce([data.scored(model) for model in data.models])
-    so_far: Indexes = np.cumsum(scored if ordering.rows is None else scored[ordering.rows])
+    so_far: Indexes = np.cumsum(ordering.arrange(data.scored_by_any()))
     before_group = np.append(0, so_far)[np.cumsum(ordering.sizes) - ordering.sizes]
-    whole = ordering.history((data.past or data.actual).values)
     is_past = so_far == np.repeat(before_group, ordering.sizes)
-    return replace(whole, values=np.where(is_past, whole.values, np.nan))
+    return np.where(is_past, ordering.arrange((data.past or data.actual).values), np.nan)
+
+
+def _pieces(
+    data: Forecasts, ordering: Ordering, past: Floats | None
+) -> Iterator[tuple[Groups, History | None, Callable[[MetricError], MetricError]]]:
+    """Samples of the first model's groups and then of the next's, each with its history.
+
+    Short data has its models end to end, so that each step is one call to numpy. Long data is cut
+    between groups.
+    """
+    bounds = np.append(0, np.cumsum(ordering.sizes))
+    length, groups = int(bounds[-1]), len(ordering.sizes)
+    cuts = sorted(set(bounds.searchsorted(range(_PIECE, length, _PIECE)).tolist()) - {groups})
+    together = max(1, _PIECE // max(1, length))
+    actual = ordering.arrange(data.actual.values)
+    weights = None if data.weights is None else ordering.arrange(data.weights)
+    for first in range(0, len(data.models), together):
+        models = data.models[first : first + together]
+        for start, stop in pairwise([0, *cuts, groups]):
+            rows = slice(bounds[start], bounds[stop])
+            origins = rows if ordering.rows is None else ordering.rows[rows]
+            repeated = partial(_repeated, len(models))
+            sizes, steps = (
+                repeated(ordering.sizes, slice(start, stop)),
+                repeated(ordering.steps, rows),
+            )
+            pair = repeated(actual, rows), _end_to_end([take(m.values, origins) for m in models])
+            yield (
+                Groups(sizes, pair, repeated(weights, rows), steps),
+                None if past is None else History(repeated(past, rows), sizes, steps),
+                partial(_explain, data, models, origins),
+            )
+
+
+def _repeated(times: int, values: Any, part: slice) -> Any:
+    return None if values is None else _end_to_end([values[part]] * times)
+
+
+def _end_to_end(parts: list[Any]) -> Any:
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)
+
+
+def _explain(
+    data: Forecasts, models: Sequence[Quantity], rows: Indexes | slice, error: MetricError
+) -> MetricError:
+    """An error of a piece's, with its place as the user knows it."""
+    if error.position is None:
+        return data.explain(error)
+    origins = range(len(data))[rows] if isinstance(rows, slice) else rows
+    model, row = divmod(error.position, len(origins))
+    return data.explain(error.at(int(origins[row])), [models[model]])
 
 
 def _blaming(column: ResultColumn, fault: Fault) -> ResultColumn:

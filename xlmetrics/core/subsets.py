@@ -33,13 +33,12 @@ def on_subsets(
     if count * width > MAX_WORK:
         raise DomainError(too_much)
     columns = np.append(actual, np.nan), np.append(predicted, np.nan)
-    options = measure.options
     step = max(1, _BATCH // width)
 
     def batch(start: int, exact: bool) -> Figures:
         rows = rows_of(start, min(start + step, count))
         sample = Groups.of_rows(*(column.take(rows) for column in columns))
-        return measure.figures_as(sample.fork(exact), options).relocated(rows.ravel())
+        return measure.figures_as(sample.fork(exact)).relocated(rows.ravel())
 
     def compute(exact: bool) -> Figures:
         if exact and count * width * _DECIMAL_COST > MAX_WORK:

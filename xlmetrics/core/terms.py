@@ -51,8 +51,9 @@ def nonzero_mean(sample: Sample, term: Term, what: str) -> Numbers:
     0.1, 0.2 and -0.3 add up to 5.6e-17 only because a float cannot hold them. A mean that is no
     more than such rounding counts as zero.
     """
-    mean = sample.mean(term)
-    size = sample.mean(lambda *row: np.abs(term(*row)))
+    size = mean = sample.mean(term)
+    if np.count_nonzero(sample.min(term) < 0):
+        size = sample.mean(lambda *row: np.abs(term(*row)))
     reason = f"The {what} values add up to zero, and this measure divides by their mean or sum."
     sample.refuse(abs(mean) * 2**50 <= size, UndefinedError, reason)
     return mean

@@ -111,7 +111,7 @@ def moments_of(days: Floats) -> NDArray[np.datetime64]:
 
 def written_periods(numbers: Floats) -> list[str] | None:
     """As text, if all are periods that a sheet took for numbers, as it does 01.2026."""
-    texts = list(takewhile(bool, map(as_written, numbers.tolist())))
+    texts = list(takewhile(bool, map(as_written, map(float, numbers))))
     return list(map(str, texts)) if len(texts) == len(numbers) else None
 
 
@@ -287,6 +287,7 @@ def _without_days_off(steps: Indexes, period: float) -> tuple[Indexes, int | Non
     """Where a day of the week never has data, as a Sunday may not, it is not a missing period."""
     if period == 1 and steps[-1] >= 14:
         weeks, weekday = np.divmod(steps, 7)
-        open_days, nth = np.unique(weekday, return_inverse=True)
+        open_days = codes_in_use(weekday)
+        nth = open_days.searchsorted(weekday)
         return weeks * len(open_days) + nth, len(open_days)
     return steps, next((n for days, n in _SEASONS.items() if abs(period / days - 1) < 0.03), None)

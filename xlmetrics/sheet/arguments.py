@@ -1,7 +1,6 @@
 """The arguments of worksheet functions: how a cell becomes an option."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,8 +14,7 @@ from xlmetrics.sheet.grid import Grid
 LISTS = ("measures", "quantiles")
 
 
-@dataclass(frozen=True)
-class Argument:
+class Argument(NamedTuple):
     """A name means the same in every function that has it."""
 
     name: str

@@ -22,7 +22,7 @@ _DATES = 30_000, 60_000
 def header_rows(*ranges: Values, wide: bool = False) -> int:
     """For the actual values and then the models; or for `wide` blocks, by their text alone."""
     height = len(ranges[0].grid.numbers)
-    start = min(int(first_numbers(~np.isnan(each.matrix).all(axis=1))) for each in ranges)
+    start = min(map(_first_row_with_a_number, ranges))
     kinds = np.hstack([_kinds(each, min(start + 1, height)) for each in ranges])
     start = min(start, int(first_numbers((kinds > Kind.TEXT).any(axis=1))))
     texts = np.flatnonzero((kinds[:start] == Kind.TEXT).any(axis=1))
@@ -90,6 +90,11 @@ def _recurs_below(columns: Sequence[Values], row: int, numbers: Floats) -> bool:
     below = np.concatenate([column.numbers[row + 1 :] for column in columns])
     below = below[~np.isnan(below)]
     return not below.size or bool(np.mean(np.abs(below / numbers[0] - 1) < 0.02) >= 0.2)
+
+
+def _first_row_with_a_number(values: Values) -> int:
+    height, width = values.grid.numbers.shape
+    return int(first_numbers(~np.isnan(values.numbers))) // int(width) if width else height
 
 
 def _kinds(values: Values, rows: int) -> Indexes:

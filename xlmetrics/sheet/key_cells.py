@@ -3,7 +3,7 @@
 import numpy as np
 
 from xlmetrics.core.errors import Cure
-from xlmetrics.core.keys import Grouping, Key, factorize, number_distinct
+from xlmetrics.core.keys import Grouping, Key, number_distinct
 from xlmetrics.core.precise import Indexes
 from xlmetrics.sheet.cells import CellError, FormulaError, Label
 from xlmetrics.sheet.grid import Grid
@@ -47,9 +47,9 @@ def _identities(column: Grid, others: Indexes, labels: list[Label | None]) -> In
         error = Values("keys", column).fault(int(others[list(map(type, labels)).index(CellError)]))
         raise FormulaError(error.code, error.cause, Cure.CORRECT_TEXT)
     folded = [(x.lower() if x.strip() else None) if isinstance(x, str) else x for x in labels]
-    codes, same_as = factorize(folded, None)
+    codes, same_as = number_distinct(np.fromiter([None, *folded], object))
     identities, numbers = np.empty(len(column.numbers), np.intp), column.numbers[:, 0]
-    identities[others] = codes
+    identities[others] = codes[1:]
     if (rows := np.flatnonzero(~np.isnan(numbers))).size:
         rows = rows[np.argsort(numbers[rows])]
         rising = numbers[rows]

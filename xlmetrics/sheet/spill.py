@@ -29,11 +29,11 @@ class Line(NamedTuple):
 
     cells: list[Cell]
     #: At least the text and the errors among them, which a host may have to change.
-    labels: set[Cell]
+    labels: list[Cell]
 
     @classmethod
     def of(cls, cells: Sequence[Cell]) -> "Line":
-        return cls(list(cells), set(cells))
+        return cls(list(cells), list(cells))
 
 
 class Spill(NamedTuple):
@@ -70,7 +70,7 @@ def spill(table: Table, **arguments: Any) -> Spill:
     for (name, line), (_, foot) in zip(*(_shown(t, reading) for t in (result, total)), strict=True):
         line.cells[:0] = [*titles, name]
         line.cells.extend(foot.cells)
-        line.labels.update(titles, [name], foot.labels)
+        line.labels.extend([*titles, name, *foot.labels])
         lines.append(line)
     return Spill(lines, is_aligned and reading.across)
 
@@ -85,21 +85,21 @@ def _bare(result: ResultTable, reading: Reading) -> Spill:
     if len(result) == grid.numbers.size and full_width < MAX_COLUMNS:
         lines += [[""] * used] * (full_width - width)
     rest = [""] * (height - used) if height < MAX_ROWS else []
-    return Spill([Line(cells + rest, line.labels | {""}) for cells in lines])
+    return Spill([Line(cells + rest, [*line.labels, ""]) for cells in lines])
 
 
 def _line_of(column: ResultColumn) -> Line:
     """An undefined figure is an Excel error, and a gap is empty text, which is left out."""
     if column.values.dtype == object:
-        cells = column.values.tolist()
-        return Line(cells, set(cells))
+        labels = column.values if column.labels is None else column.labels
+        return Line(column.values.tolist(), labels.tolist())
     values = column.values.astype(np.float64, copy=False)
-    line = Line(values.tolist(), set())
+    line = Line(values.tolist(), [])
     if (gaps := np.flatnonzero(np.isnan(values))).size:
         marks: list[tuple[Indexes, Cell]] = [(gaps, "")]
         marks += [(where, cell_error(error)) for where, error in column.errors()]
         for where, label in marks:
-            line.labels.add(label)
+            line.labels.append(label)
             for row in where.tolist():
                 line.cells[row] = label
     return line

@@ -1,8 +1,7 @@
 """A table's ranges, read into what its function takes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from xlmetrics.core.forecasts import Forecasts
 from xlmetrics.core.results import ResultTable
@@ -13,8 +12,7 @@ from xlmetrics.sheet.pairs import Pairs
 from xlmetrics.sheet.wide_table import read_wide
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(NamedTuple):
     """What the table's function takes, and how it lay on the sheet."""
 
     table: Table

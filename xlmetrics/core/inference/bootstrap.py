@@ -7,8 +7,8 @@ It then allows for rare events, and for cases that are repeated; these steps are
 Either way each bound is the measure of some pairs, and so a value that it can take.
 """
 
-from dataclasses import dataclass
 from math import ceil, log2, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
@@ -46,8 +46,7 @@ _HIDDEN_SKEW = 0.7
 _SEED = 1979
 
 
-@dataclass(frozen=True)
-class Interval:
+class Interval(NamedTuple):
     """A measure's value, and the range that its value on all such data probably lies in."""
 
     n: int
@@ -58,8 +57,7 @@ class Interval:
     assumed: str
 
 
-@dataclass(frozen=True)
-class _Resampling:
+class _Resampling(NamedTuple):
     """The measure on each resample, and what it takes to read an interval from them."""
 
     draws: Floats

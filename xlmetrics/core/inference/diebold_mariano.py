@@ -5,7 +5,6 @@ error. With a horizon, for one series, the test is the published one. Otherwise 
 is this project's adaptation. docs/significance.md describes it, and how often it is wrong.
 """
 
-from dataclasses import dataclass
 from math import sqrt
 from sys import float_info
 from typing import Literal, NamedTuple
@@ -25,7 +24,7 @@ from xlmetrics.core.inference.long_run import (
 )
 from xlmetrics.core.inference.rare_events import least_standard_error
 from xlmetrics.core.inference.repeats import copies_of_each
-from xlmetrics.core.precise import Floats, Indexes, precisely
+from xlmetrics.core.precise import Floats, Indexes
 from xlmetrics.core.samples.whole import Whole
 
 MAX_HORIZON = 1000
@@ -49,8 +48,7 @@ class TTest(NamedTuple):
         return f"t = {self.statistic:z.2f} on {degrees}, {p_value}"
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(NamedTuple):
     """The statistic is positive when the second forecast has the smaller loss."""
 
     n: int
@@ -92,7 +90,7 @@ def compare(
     n = sample.count
     if n < 2:
         raise UndefinedError("The test needs at least two rows with all three values.")
-    lead, errors, rounding = precisely(lambda exact: _loss_differences(sample.fork(exact), power))
+    lead, errors, rounding = sample.precisely(lambda fork: _loss_differences(fork, power))
     if np.ptp(lead) <= rounding:
         raise UndefinedError("The two losses differ by the same amount in every row.")
     total = float(lead.sum())
@@ -113,7 +111,7 @@ def compare(
         if horizon is not None:
             return Comparison(n, TTest.of(total, variance), better, assumed, None)
     # A pattern that repeats exactly has no slow waves, but one more row would move its total.
-    of_rows = _squares(deviations)
+    of_rows = lagged_product(deviations)
     variance = Variance(max(variance.value, of_rows / n), variance.df)
     if (copies := copies_of_each(actual)) > 1 and np.ptp(actual[used]):
         cases = totals_by(np.unique(actual[used], return_inverse=True)[1], deviations)
@@ -158,7 +156,9 @@ def _at_horizon(periods: Totals, horizon: int) -> Variance:
     if horizon > (most := min(n - 1, MAX_HORIZON)):
         raise DomainError(f"The horizon must be from 1 to {most} here, not {horizon}.")
     spaced = periods.spaced()
-    variance = _squares(spaced) + 2 * sum(lagged_product(spaced, k) for k in range(1, horizon))
+    variance = lagged_product(spaced) + 2 * sum(
+        lagged_product(spaced, k) for k in range(1, horizon)
+    )
     if variance <= 0:
         raise DomainError(
             "The variance estimate is not positive at this horizon; try a shorter one, or none."
@@ -174,7 +174,7 @@ def _of_many_series(
     across, count = _across_series(each), len(each.sums)
     if period is None and each.counts.max() == 1:
         return across, f"The {count:,} series, of one row each, were taken to be independent."
-    of_rows = _squares(deviations)
+    of_rows = lagged_product(deviations)
     over_time = [
         long_run_variance(totals_by(times, deviations), horizon, of_rows) for times in clocks
     ]
@@ -193,8 +193,8 @@ def _across_series(series: Totals) -> Variance:
     """
     shares, count = series.shares, len(series.sums)
     leverage = shares**2 / (1 - shares)
-    df = 1 / (_squares(shares) + float(leverage.sum()) ** 2 - _squares(leverage))
-    return Variance(_squares(series.sums / (1 - shares)) * (count - 1) / count, df)
+    df = 1 / (lagged_product(shares) + float(leverage.sum()) ** 2 - lagged_product(leverage))
+    return Variance(lagged_product(series.sums / (1 - shares)) * (count - 1) / count, df)
 
 
 def _two_way(over_time: Variance, across: Variance, of_rows: float) -> Variance:
@@ -214,10 +214,6 @@ def _likely_periods(series: Indexes) -> list[Indexes]:
     from_start[order] = np.arange(len(series)) - (lengths.cumsum() - lengths)[series[order]]
     late = lengths.max() - lengths[series]
     return [from_start, from_start + late] if late.any() else [from_start]
-
-
-def _squares(values: Floats) -> float:
-    return lagged_product(values)
 
 
 def _loss_differences(sample: Whole, power: float) -> tuple[Floats, Floats, float]:

@@ -9,9 +9,9 @@ so they are looked for apart.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from functools import lru_cache
 from math import sqrt
+from typing import NamedTuple
 
 import numpy as np
 
@@ -44,8 +44,7 @@ class TooLittleData(DomainError):
     """There are too few rows or periods for a test or an interval to hold its level."""
 
 
-@dataclass(frozen=True)
-class Variance:
+class Variance(NamedTuple):
     """An estimate of a total's variance, and its degrees of freedom."""
 
     value: float
@@ -57,8 +56,7 @@ class Variance:
         return round(self.df) + 1
 
 
-@dataclass(frozen=True)
-class Totals:
+class Totals(NamedTuple):
     """Rows gathered by period or by series: each label, rising, with its sum and its rows."""
 
     labels: Indexes
@@ -140,7 +138,7 @@ def _from_seasons(periods: Totals) -> Iterator[Variance]:
     """For each season across which terms are alike, an autoregression's variance at that lag."""
     count, spaced = len(periods.sums), periods.spaced()
     squares = lagged_product(spaced)
-    present = replace(periods, sums=np.ones(count)).spaced()
+    present = periods._replace(sums=np.ones(count)).spaced()
     for season in _SEASONS:
         if not squares or _FEWEST_CYCLES * season > len(spaced):
             return
@@ -181,8 +179,7 @@ def _stretches(periods: Totals) -> Totals:
     )
 
 
-@dataclass(frozen=True)
-class _Model:
+class _Model(NamedTuple):
     """Cosines over the stretches and, for each run length, how they and the total would vary."""
 
     waves: Floats

@@ -3,10 +3,9 @@
 import numpy as np
 
 from xlmetrics.core.errors import DomainError, UndefinedError
-from xlmetrics.core.measure import Unit, measure
+from xlmetrics.core.measure import PLAIN, WEIGHTED, Unit, measure
 from xlmetrics.core.precise import Numbers, log1p
 from xlmetrics.core.samples.base import Sample
-from xlmetrics.core.signatures import fitted, normalised, plain, shifted, versioned, weighted
 from xlmetrics.core.terms import (
     CONSTANT,
     absolute_error,
@@ -25,7 +24,7 @@ _CONSTANT_PREDICTIONS = (
 _ALL_EQUAL = "Every value, actual and predicted, is the same, so there is no variation to agree on."
 
 
-@measure(weighted, Unit.NONE, common=True, best=1, formula=f"1-{_RRSE}^2")
+@measure(WEIGHTED, Unit.NONE, common=True, best=1, formula=f"1-{_RRSE}^2")
 def rsquared(s: Sample) -> Numbers:
     """Coefficient of determination. 1 - SSE/SST: 1 is perfect, 0 is no better than the mean, and
     below 0 is worse. It is not Excel's RSQ, which ignores bias. An error for constant actuals.
@@ -36,7 +35,7 @@ def rsquared(s: Sample) -> Numbers:
 
 
 @measure(
-    fitted,
+    PLAIN,
     Unit.NONE,
     best=1,
     formula=f"""IF(ROWS(error)>parameters,
@@ -53,7 +52,7 @@ def adjrsquared(s: Sample, parameters: int) -> Numbers:
     return 1 - _relative_squared_error(s) * (s.count - 1) / freedom
 
 
-@measure(weighted, Unit.NONE, best=1, formula=f"1-{_RRSE}^2")
+@measure(WEIGHTED, Unit.NONE, best=1, formula=f"1-{_RRSE}^2")
 def nse(s: Sample) -> Numbers:
     """Nash-Sutcliffe efficiency. The hydrologist's name for RSQUARED: 1 is perfect, 0 is no
     better than the mean. An error for constant actuals.
@@ -65,7 +64,7 @@ def nse(s: Sample) -> Numbers:
 
 
 @measure(
-    shifted,
+    PLAIN,
     Unit.NONE,
     best=1,
     formula="""LET(
@@ -76,7 +75,7 @@ def nse(s: Sample) -> Numbers:
             heights, log_distance((actual-MIN(actual))/(MIN(actual)+shift), 0*error),
             (1-(rms(misses)/rms(deviation(heights)))^2))))""",
 )
-def lognse(s: Sample, offset: float | None) -> Numbers:
+def lognse(s: Sample, offset: float | None = None) -> Numbers:
     """NSE of logarithms. The NSE of ln(value + offset), which gives low flows their weight. The
     offset is a hundredth of the actuals' mean if omitted, as in hydroeval. Each value + offset
     must be above 0. 1 is perfect.
@@ -86,7 +85,7 @@ def lognse(s: Sample, offset: float | None) -> Numbers:
     shift = s.per_row(s.mean(actual) / 100) if offset is None else offset
     reason = "The pair at {at} has a value + offset of 0 or less, which has no logarithm."
     s.refuse_rows(lambda a, p: np.minimum(a, p) <= -shift, DomainError, reason)
-    least = s.per_row(-s.max(lambda a, p: -a))
+    least = s.per_row(s.min(actual))
     # Logarithms of ratios, which keep their digits where the values are close.
     misses = s.mean_square(lambda a, p: log1p(absolute_error(a, p) / (np.minimum(a, p) + shift)))
     spread = s.variance(lambda a, p: log1p((a - least) / (least + shift)))
@@ -94,7 +93,7 @@ def lognse(s: Sample, offset: float | None) -> Numbers:
 
 
 @measure(
-    versioned,
+    PLAIN,
     Unit.NONE,
     best=1,
     formula="""LET(
@@ -105,7 +104,7 @@ def lognse(s: Sample, offset: float | None) -> Numbers:
         spread, spread_p/spread_a*IF(version=2012, mean_a/nonzero_mean(predicted), 1),
         1-SQRT((correlation-1)^2+(spread-1)^2+(mean(error)/mean_a)^2))""",
 )
-def kge(s: Sample, version: int) -> Numbers:
+def kge(s: Sample, version: int = 2009) -> Numbers:
     """Kling-Gupta efficiency. 1 less the distance from perfect correlation, spread and mean.
     1 is perfect. An error if either series is constant, or if a mean that it divides by is zero.
 
@@ -128,7 +127,7 @@ def kge_and_parts(s: Sample, version: int) -> tuple[Numbers, Numbers, Numbers, N
 
 
 @measure(
-    normalised,
+    PLAIN,
     Unit.FRACTION,
     no_interval="rests on the extreme rows",
     formula=f"""rms(error)/SWITCH(by,
@@ -137,14 +136,14 @@ def kge_and_parts(s: Sample, version: int) -> tuple[Numbers, Numbers, Numbers, N
         "sd", {_SD},
         "iqr", interquartile_range(actual))""",
 )
-def nrmse(s: Sample, by: str) -> Numbers:
+def nrmse(s: Sample, by: str = "range") -> Numbers:
     """Normalised RMSE. RMSE as a fraction of the actuals' range (the default), absolute mean,
     sample standard deviation or interquartile range. An error if that is zero. 0 is perfect.
 
     RMSE / by(actual). As HydroErr's nrmse_range, nrmse_mean and nrmse_iqr.
     """
     if by == "range":
-        scale = s.max(actual) + s.max(lambda a, p: -a)
+        scale = s.max(actual) - s.min(actual)
     elif by == "mean":
         scale = abs(nonzero_mean(s, actual, "actual"))
     elif by == "sd":
@@ -154,7 +153,7 @@ def nrmse(s: Sample, by: str) -> Numbers:
     return s.divide(np.sqrt(s.mean_square(error)), scale, f"The {by} of the actual values is zero.")
 
 
-@measure(plain, Unit.NONE, formula=f"rms(error)/{_SD}")
+@measure(PLAIN, Unit.NONE, formula=f"rms(error)/{_SD}")
 def rsr(s: Sample) -> Numbers:
     """Ratio of RMSE to the standard deviation. That is the actuals' sample standard deviation,
     as in R's hydroGOF. An error for constant actuals. 0 is perfect.
@@ -166,7 +165,7 @@ def rsr(s: Sample) -> Numbers:
 
 
 @measure(
-    plain,
+    PLAIN,
     Unit.NONE,
     best=1,
     formula="""LET(
@@ -195,7 +194,7 @@ def willmott(s: Sample) -> Numbers:
 
 
 @measure(
-    plain,
+    PLAIN,
     Unit.NONE,
     best=1,
     formula="""LET(
@@ -215,7 +214,7 @@ def ccc(s: Sample) -> Numbers:
     return s.divide(shared, shared + mse, _ALL_EQUAL)
 
 
-@measure(weighted, Unit.NONE, best=1, formula="")
+@measure(WEIGHTED, Unit.NONE, best=1, formula="")
 def correl(s: Sample) -> Numbers:
     """Pearson's correlation. As Excel's CORREL: from -1 to 1, and blind to bias and to scale.
     An error if either series is constant. 1 is best.
@@ -225,7 +224,7 @@ def correl(s: Sample) -> Numbers:
     return _correlation_and_spread(s)[0]
 
 
-@measure(weighted, Unit.NONE, best=1, no_interval="loses the sign of CORREL", formula="")
+@measure(WEIGHTED, Unit.NONE, best=1, no_interval="loses the sign of CORREL", formula="")
 def rsq(s: Sample) -> Numbers:
     """Squared correlation. As Excel's RSQ: from 0 to 1 and, unlike RSQUARED, blind to bias and to
     scale. An error if either series is constant. 1 is best.
@@ -235,7 +234,7 @@ def rsq(s: Sample) -> Numbers:
     return _correlation_and_spread(s)[0] ** 2
 
 
-@measure(weighted, Unit.NONE, formula="sum(ABS(error))/sum(ABS(deviation(actual)))")
+@measure(WEIGHTED, Unit.NONE, formula="sum(ABS(error))/sum(ABS(deviation(actual)))")
 def rae(s: Sample) -> Numbers:
     """Relative absolute error. MAE over the MAE of always predicting the actuals' mean: below 1
     beats the mean. An error for constant actuals. 0 is perfect.
@@ -246,7 +245,7 @@ def rae(s: Sample) -> Numbers:
     return s.divide(s.sum(absolute_error), s.sum(lambda a, p: np.abs(deviation(a, p))), CONSTANT)
 
 
-@measure(weighted, Unit.NONE, formula=f"{_RRSE}^2")
+@measure(WEIGHTED, Unit.NONE, formula=f"{_RRSE}^2")
 def rse(s: Sample) -> Numbers:
     """Relative squared error. SSE/SST, or 1 - RSQUARED: below 1 beats the mean. It is not the
     residual standard error. An error for constant actuals. 0 is perfect.
@@ -256,7 +255,7 @@ def rse(s: Sample) -> Numbers:
     return _relative_squared_error(s)
 
 
-@measure(weighted, Unit.NONE, formula=_RRSE)
+@measure(WEIGHTED, Unit.NONE, formula=_RRSE)
 def rrse(s: Sample) -> Numbers:
     """Root relative squared error. The square root of SSE/SST: below 1 beats the mean. An error
     for constant actuals. 0 is perfect.

@@ -4,17 +4,16 @@ import numpy as np
 
 from xlmetrics.core.errors import UndefinedError
 from xlmetrics.core.history import History
-from xlmetrics.core.measure import Unit, measure
+from xlmetrics.core.measure import PLAIN, Unit, measure
 from xlmetrics.core.precise import Numbers
 from xlmetrics.core.samples.base import Sample
-from xlmetrics.core.signatures import plain, with_history
 from xlmetrics.core.terms import absolute_error, error
 
 _FLAT = "The history repeats itself exactly, so there is no naive error to scale by."
 
 
-@measure(with_history, Unit.NONE, formula="mean(ABS(error))/mean(ABS(naive(history, season)))")
-def mase(s: Sample, history: History, season: int) -> Numbers:
+@measure(PLAIN, Unit.NONE, formula="mean(ABS(error))/mean(ABS(naive(history, season)))")
+def mase(s: Sample, history: History, season: int = 1) -> Numbers:
     """Mean absolute scaled error. MAE over the MAE, in the history, of repeating the value one
     season earlier: below 1 beats that. An error if the history never changes. 0 is perfect.
 
@@ -24,8 +23,8 @@ def mase(s: Sample, history: History, season: int) -> Numbers:
     return s.divide(s.mean(absolute_error), s.naive(history, season).mean(absolute_error), _FLAT)
 
 
-@measure(with_history, Unit.NONE, formula="rms(error)/rms(naive(history, season))")
-def rmsse(s: Sample, history: History, season: int) -> Numbers:
+@measure(PLAIN, Unit.NONE, formula="rms(error)/rms(naive(history, season))")
+def rmsse(s: Sample, history: History, season: int = 1) -> Numbers:
     """Root mean squared scaled error. RMSE over the RMSE, in the history, of repeating the value
     one season earlier: below 1 beats that. An error if the history never changes. 0 is perfect.
 
@@ -36,7 +35,7 @@ def rmsse(s: Sample, history: History, season: int) -> Numbers:
 
 
 @measure(
-    plain, Unit.NONE, ordered=True, formula="rms(error/previous)/rms((actual-previous)/previous)"
+    PLAIN, Unit.NONE, ordered=True, formula="rms(error/previous)/rms((actual-previous)/previous)"
 )
 def theilu(s: Sample) -> Numbers:
     """Theil's U2. Errors against those of repeating the last actual, both relative to that

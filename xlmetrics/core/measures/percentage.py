@@ -3,10 +3,9 @@
 import numpy as np
 
 from xlmetrics.core.errors import Cure, DomainError, UndefinedError
-from xlmetrics.core.measure import Unit, measure
+from xlmetrics.core.measure import PLAIN, WEIGHTED, Unit, measure
 from xlmetrics.core.precise import NeedsDecimals, Numbers, log1p
 from xlmetrics.core.samples.base import Sample, Term
-from xlmetrics.core.signatures import calibrated, skipping_zeros, weighted, within
 from xlmetrics.core.terms import (
     absolute_actual,
     absolute_error,
@@ -26,8 +25,8 @@ _ROUNDING = 2**50
 _WAPE = "sum(ABS(error))/sum(ABS(actual))"
 
 
-@measure(skipping_zeros, Unit.FRACTION, common=True, formula="mean(ABS(error/actual))")
-def mape(s: Sample, skip_zeros: bool) -> Numbers:
+@measure(WEIGHTED, Unit.FRACTION, common=True, formula="mean(ABS(error/actual))")
+def mape(s: Sample, skip_zeros: bool = False) -> Numbers:
     """Mean absolute percentage error. The mean of |actual - predicted| / |actual|, as a fraction
     (0.1 is 10%). A zero actual is an error unless skip_zeros is TRUE; WAPE copes with zeros.
     0 is perfect.
@@ -37,8 +36,8 @@ def mape(s: Sample, skip_zeros: bool) -> Numbers:
     return _mean_over_actual(s, absolute_relative_error, skip_zeros)
 
 
-@measure(skipping_zeros, Unit.FRACTION, formula="mean(error/actual)")
-def mpe(s: Sample, skip_zeros: bool) -> Numbers:
+@measure(WEIGHTED, Unit.FRACTION, formula="mean(error/actual)")
+def mpe(s: Sample, skip_zeros: bool = False) -> Numbers:
     """Mean percentage error. The mean of (actual - predicted) / actual, as a fraction: positive
     when predictions of positive values are too low. A zero actual is an error unless skip_zeros
     is TRUE. 0 is unbiased.
@@ -48,8 +47,8 @@ def mpe(s: Sample, skip_zeros: bool) -> Numbers:
     return _mean_over_actual(s, relative_error, skip_zeros)
 
 
-@measure(skipping_zeros, Unit.FRACTION, formula="median(ABS(error/actual))")
-def mdape(s: Sample, skip_zeros: bool) -> Numbers:
+@measure(WEIGHTED, Unit.FRACTION, formula="median(ABS(error/actual))")
+def mdape(s: Sample, skip_zeros: bool = False) -> Numbers:
     """Median absolute percentage error. Half of the percentage misses are smaller than this
     fraction (0.1 is 10%). A zero actual is an error unless skip_zeros is TRUE. 0 is best.
 
@@ -62,7 +61,7 @@ def mdape(s: Sample, skip_zeros: bool) -> Numbers:
     return s.median(absolute_relative_error)
 
 
-@measure(weighted, Unit.FRACTION, common=True, formula=_WAPE)
+@measure(WEIGHTED, Unit.FRACTION, common=True, formula=_WAPE)
 def wape(s: Sample) -> Numbers:
     """Weighted absolute percentage error. The sum of |actual - predicted| over the sum of
     |actual|, as a fraction (0.1 is 10%). Zero actuals count, unless all are zero. 0 is perfect.
@@ -72,7 +71,7 @@ def wape(s: Sample) -> Numbers:
     return _wape(s)
 
 
-@measure(weighted, Unit.FRACTION, formula=_WAPE)
+@measure(WEIGHTED, Unit.FRACTION, formula=_WAPE)
 def wmape(s: Sample) -> Numbers:
     """Weighted MAPE. Another name for WAPE: the sum of |actual - predicted| over the sum of
     |actual|, as a fraction (0.1 is 10%). 0 is perfect.
@@ -82,7 +81,7 @@ def wmape(s: Sample) -> Numbers:
     return _wape(s)
 
 
-@measure(weighted, Unit.FRACTION, common=True, best=1, formula=f"larger((1-{_WAPE}), 0)")
+@measure(WEIGHTED, Unit.FRACTION, common=True, best=1, formula=f"larger((1-{_WAPE}), 0)")
 def accuracy(s: Sample) -> Numbers:
     """Forecast accuracy. 1 - WAPE, but not below 0, as a fraction (0.9 is 90%). Zero actuals
     count, unless all are zero. 1 is perfect.
@@ -93,14 +92,14 @@ def accuracy(s: Sample) -> Numbers:
 
 
 @measure(
-    within,
+    PLAIN,
     Unit.FRACTION,
     best=1,
     formula="""LET(
         limit, tolerance*IF(absolute, 1, ABS(actual)),
         mean(1*at_most(ABS(error), limit+(limit+ABS(actual))/2^50)))""",
 )
-def hitrate(s: Sample, tolerance: float, absolute: bool) -> Numbers:
+def hitrate(s: Sample, tolerance: float, absolute: bool = False) -> Numbers:
     """Hit rate. The fraction of pairs in which |actual - predicted| is at most tolerance times
     |actual| or, if absolute is TRUE, at most tolerance. A miss just on the limit is a hit.
     1 is perfect.
@@ -110,19 +109,21 @@ def hitrate(s: Sample, tolerance: float, absolute: bool) -> Numbers:
     """
     slack = (1 + 0 * tolerance) / _ROUNDING  # A decimal, where the tolerance is one.
     widened = tolerance + tolerance * slack
+    if widened + slack > 1:  # The limit may overflow, so the misses must be known not to.
+        s.max(absolute_error)
 
     def is_hit(a: Numbers, p: Numbers) -> Numbers:
         limit = np.abs(a)
         limit *= slack if absolute else widened + slack
         if absolute:
             limit += widened
-        return s.finite(absolute_error(a, p)) <= limit
+        return absolute_error(a, p) <= limit
 
     return s.mean(is_hit)
 
 
 @measure(
-    weighted,
+    WEIGHTED,
     Unit.FRACTION,
     formula="2*mean(IF(SIGN(error)=0, 0, ABS(error)/(ABS(actual)+ABS(predicted))))",
 )
@@ -146,7 +147,7 @@ def smape(s: Sample) -> Numbers:
     return 2 * s.mean(half)
 
 
-@measure(weighted, Unit.FRACTION, formula="mean(error)/nonzero_mean(actual)")
+@measure(WEIGHTED, Unit.FRACTION, formula="mean(error)/nonzero_mean(actual)")
 def pbias(s: Sample) -> Numbers:
     """Percentage bias. The sum of actual - predicted over the sum of actual, as a fraction:
     positive when predictions of a positive total are too low. An error if the actuals add up to
@@ -158,11 +159,11 @@ def pbias(s: Sample) -> Numbers:
 
 
 @measure(
-    calibrated,
+    PLAIN,
     Unit.FRACTION,
     formula=f"SQRT({_PER_FREEDOM})*(rms(error)/ABS(nonzero_mean(actual)))",
 )
-def cvrmse(s: Sample, parameters: int) -> Numbers:
+def cvrmse(s: Sample, parameters: int = 1) -> Numbers:
     """Coefficient of variation of the RMSE. ASHRAE Guideline 14's, as in OpenStudio: the root of
     SSE / (N - parameters), over the actuals' absolute mean, as a fraction. Parameters is 1 if
     omitted. 0 is perfect.
@@ -174,8 +175,8 @@ def cvrmse(s: Sample, parameters: int) -> Numbers:
     return np.sqrt(s.sum_of_squares(error) / freedom) / abs(nonzero_mean(s, actual, "actual"))
 
 
-@measure(calibrated, Unit.FRACTION, formula=f"{_PER_FREEDOM}*(mean(error)/nonzero_mean(actual))")
-def nmbe(s: Sample, parameters: int) -> Numbers:
+@measure(PLAIN, Unit.FRACTION, formula=f"{_PER_FREEDOM}*(mean(error)/nonzero_mean(actual))")
+def nmbe(s: Sample, parameters: int = 1) -> Numbers:
     """Normalised mean bias error. ASHRAE Guideline 14's, as in OpenStudio: the sum of actual -
     predicted, over N - parameters (1 if omitted) and the actuals' mean, as a fraction. Positive
     when predictions of a positive total are too low. 0 is unbiased.
@@ -187,7 +188,7 @@ def nmbe(s: Sample, parameters: int) -> Numbers:
     return s.sum(error) / freedom / nonzero_mean(s, actual, "actual")
 
 
-@measure(weighted, Unit.NONE, formula="mean(log_distance(actual, predicted)^2)")
+@measure(WEIGHTED, Unit.NONE, formula="mean(log_distance(actual, predicted)^2)")
 def msle(s: Sample) -> Numbers:
     """Mean squared logarithmic error. The MSE of ln(1 + value), so ratios matter more than
     differences. Zero is allowed; every value must be above -1. 0 is perfect.
@@ -197,7 +198,7 @@ def msle(s: Sample) -> Numbers:
     return _mean_squared_log_error(s)
 
 
-@measure(weighted, Unit.NONE, formula="rms(log_distance(actual, predicted))")
+@measure(WEIGHTED, Unit.NONE, formula="rms(log_distance(actual, predicted))")
 def rmsle(s: Sample) -> Numbers:
     """Root mean squared logarithmic error. The RMSE of ln(1 + value): 0.1 is a miss of about 10%.
     Zero is allowed; every value must be above -1. 0 is perfect.

@@ -3,15 +3,14 @@
 import numpy as np
 
 from xlmetrics.core.errors import DomainError
-from xlmetrics.core.measure import Unit, measure
+from xlmetrics.core.measure import INTERVAL, PLAIN, Unit, measure
 from xlmetrics.core.precise import Numbers
 from xlmetrics.core.samples.base import Sample
-from xlmetrics.core.signatures import at_quantile, interval, interval_at_level
 
 _IN_ORDER = "IF(AND(at_most(lower, upper)), {}, #NUM!)"
 
 
-@measure(at_quantile, Unit.DATA, formula="mean(larger(quantile*error, (quantile-1)*error))")
+@measure(PLAIN, Unit.DATA, formula="mean(larger(quantile*error, (quantile-1)*error))")
 def pinball(s: Sample, quantile: float) -> Numbers:
     """Pinball loss of a quantile forecast. Each unit too low costs the quantile, and each unit
     too high costs 1 - quantile; the mean, in the data's units, not doubled. 0 is perfect.
@@ -30,7 +29,7 @@ def pinball(s: Sample, quantile: float) -> Numbers:
 
 
 @measure(
-    interval,
+    INTERVAL,
     Unit.FRACTION,
     best=None,
     formula=_IN_ORDER.format("mean(at_most(lower, actual)*at_most(actual, upper))"),
@@ -45,7 +44,7 @@ def coverage(s: Sample) -> Numbers:
 
 
 @measure(
-    interval_at_level,
+    INTERVAL,
     Unit.DATA,
     formula=_IN_ORDER.format(
         "mean((upper-lower)+2/(1-level)*larger(larger((lower-actual), (actual-upper)), 0))"

@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from xlmetrics.core.measure import Unit, measure
+from xlmetrics.core.measure import OR_DIFFERENCES, PLAIN, WEIGHTED, Unit, measure
 from xlmetrics.core.precise import Numbers
 from xlmetrics.core.samples.base import Sample
-from xlmetrics.core.signatures import fitted, or_differences, weighted
 from xlmetrics.core.terms import absolute_error, degrees_of_freedom, error
 
 
-@measure(or_differences, Unit.DATA, common=True, formula="rms(error)")
+@measure(OR_DIFFERENCES, Unit.DATA, common=True, formula="rms(error)")
 def rmse(s: Sample) -> Numbers:
     """Root mean squared error. The typical miss, in the data's units; large misses weigh most.
     One range alone is taken for the differences. 0 is perfect.
@@ -22,7 +21,7 @@ def rmse(s: Sample) -> Numbers:
     return np.sqrt(s.mean_square(error))
 
 
-@measure(or_differences, Unit.SQUARED, common=True, formula="mean(error^2)")
+@measure(OR_DIFFERENCES, Unit.SQUARED, common=True, formula="mean(error^2)")
 def mse(s: Sample) -> Numbers:
     """Mean squared error. The mean of (actual - predicted)^2, in squared units. One range
     alone is taken for the differences. 0 is perfect.
@@ -33,7 +32,7 @@ def mse(s: Sample) -> Numbers:
 
 
 @measure(
-    fitted,
+    PLAIN,
     Unit.DATA,
     formula="""IF(ROWS(error)>parameters,
         rms(error)*SQRT(ROWS(error)/(ROWS(error)-parameters)), #DIV/0!)""",
@@ -50,7 +49,7 @@ def see(s: Sample, parameters: int) -> Numbers:
     return np.sqrt(s.sum_of_squares(error) / freedom)
 
 
-@measure(weighted, Unit.SQUARED, formula="sum_of_squares(error)")
+@measure(WEIGHTED, Unit.SQUARED, formula="sum_of_squares(error)")
 def sse(s: Sample) -> Numbers:
     """Sum of squared errors. In squared units; it grows with the number of rows. 0 is perfect.
 
@@ -59,7 +58,7 @@ def sse(s: Sample) -> Numbers:
     return s.sum_of_squares(error)
 
 
-@measure(or_differences, Unit.DATA, common=True, formula="mean(ABS(error))")
+@measure(OR_DIFFERENCES, Unit.DATA, common=True, formula="mean(ABS(error))")
 def mae(s: Sample) -> Numbers:
     """Mean absolute error. The average miss, in the data's units. One range alone is taken for
     the differences. 0 is perfect.
@@ -69,7 +68,7 @@ def mae(s: Sample) -> Numbers:
     return s.mean(absolute_error)
 
 
-@measure(weighted, Unit.DATA, formula="mean(ABS(error))")
+@measure(WEIGHTED, Unit.DATA, formula="mean(ABS(error))")
 def mad(s: Sample) -> Numbers:
     """Mean absolute deviation. The demand planner's name for MAE: the average miss, in the
     data's units. It is not the median absolute deviation. 0 is perfect.
@@ -79,7 +78,7 @@ def mad(s: Sample) -> Numbers:
     return s.mean(absolute_error)
 
 
-@measure(weighted, Unit.DATA, formula="sum(ABS(error))")
+@measure(WEIGHTED, Unit.DATA, formula="sum(ABS(error))")
 def sae(s: Sample) -> Numbers:
     """Sum of absolute errors. In the data's units; it grows with the number of rows.
     0 is perfect.
@@ -89,7 +88,7 @@ def sae(s: Sample) -> Numbers:
     return s.sum(absolute_error)
 
 
-@measure(weighted, Unit.DATA, formula="median(ABS(error))")
+@measure(WEIGHTED, Unit.DATA, formula="median(ABS(error))")
 def medae(s: Sample) -> Numbers:
     """Median absolute error. Half of the misses are smaller than this, so outliers hardly move
     it. In the data's units. 0 is best.
@@ -99,7 +98,7 @@ def medae(s: Sample) -> Numbers:
     return s.median(absolute_error)
 
 
-@measure(weighted, Unit.DATA, no_interval="rests on one row", formula="MAX(ABS(error))")
+@measure(WEIGHTED, Unit.DATA, no_interval="rests on one row", formula="MAX(ABS(error))")
 def maxae(s: Sample) -> Numbers:
     """Largest absolute error. The worst miss, in the data's units. Weights only decide which
     rows count. 0 is perfect.
@@ -109,7 +108,7 @@ def maxae(s: Sample) -> Numbers:
     return s.max(absolute_error)
 
 
-@measure(weighted, Unit.DATA, common=True, formula="mean(error)")
+@measure(WEIGHTED, Unit.DATA, common=True, formula="mean(error)")
 def bias(s: Sample) -> Numbers:
     """Mean error. The mean of actual - predicted, in the data's units: positive when the
     predictions are too low. 0 is unbiased.
@@ -120,7 +119,7 @@ def bias(s: Sample) -> Numbers:
 
 
 @measure(
-    weighted,
+    WEIGHTED,
     Unit.NONE,
     no_interval="is stuck at N while the errors share a sign",
     formula="IF(SIGN(MAX(ABS(error)))=0, 0, ROWS(error)*(sum(error)/sum(ABS(error))))",

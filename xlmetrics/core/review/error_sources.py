@@ -27,7 +27,7 @@ class Sides(NamedTuple):
 
 
 def is_volume(data: Forecasts) -> bool:
-    return are_amounts(data.actual.values[np.logical_or.reduce([*map(data.scored, data.models)])])
+    return are_amounts(data.actual.values[data.scored_by_any()])
 
 
 def are_amounts(values: Floats) -> bool:

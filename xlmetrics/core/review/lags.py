@@ -42,7 +42,7 @@ def in_shared_periods(data: Forecasts, lag: Key) -> tuple[Mask, int]:
     """The rows in periods that every lag has, and how many those are. Below zero is no lag."""
     periods, firsts = group_by(data.time, len(data))
     is_ahead = np.array([not (isinstance(x, float) and x < 0) for x in lag.labels.tolist()])
-    scored = np.logical_or.reduce(list(map(data.scored, data.models))) & is_ahead[lag.codes]
+    scored = data.scored_by_any() & is_ahead[lag.codes]
     pairs = np.unique(periods[scored].astype(np.int64) * len(is_ahead) + lag.codes[scored])
     counts = np.bincount((pairs // len(is_ahead)).astype(np.intp), minlength=len(firsts))
     is_shared = counts == max(1, len(np.unique(pairs % len(is_ahead))))

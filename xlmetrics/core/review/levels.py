@@ -1,7 +1,7 @@
 """Many series added up before they are scored: level by level, and period by period."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -26,8 +26,7 @@ class Level(NamedTuple):
         return int(self.table["N"].values[0])
 
 
-@dataclass(frozen=True)
-class Periods:
+class Periods(NamedTuple):
     """The periods that have a scored row, oldest first."""
 
     #: A row of the data in each.

@@ -17,9 +17,11 @@ from xlmetrics.core.precise import (
     Mask,
     NeedsDecimals,
     Numbers,
+    T,
     decimals,
     is_extreme,
     is_safe,
+    precisely,
 )
 
 #: A value for each row, from the row's columns: `lambda actual, predicted: actual - predicted`.
@@ -76,14 +78,16 @@ class Sample(ABC):
 
     def max(self, term: Term) -> Numbers:
         """The largest value."""
-        largest = self._largest(term)
-        self.trusted(abs(largest) + 1)  # However small, it is exact.
-        return largest
+        return self._trusted_if_small(self._extreme(term, largest=True))
+
+    def min(self, term: Term) -> Numbers:
+        """The smallest value."""
+        return self._trusted_if_small(self._extreme(term, largest=False))
 
     def deviation(self, term: Term) -> Term:
         """The term less its mean: exactly zero for constant data, and accurate at any offset."""
-        anchor = self._for_each_row(self._first(term))
-        shift = self._for_each_row(self.mean(lambda *row: term(*row) - anchor))
+        anchor = self.per_row(self._first(term))
+        shift = self.per_row(self.mean(lambda *row: term(*row) - anchor))
 
         def centred(*row: Numbers) -> Numbers:
             values = term(*row) - anchor
@@ -91,10 +95,6 @@ class Sample(ABC):
             return values
 
         return centred
-
-    def per_row(self, figures: Numbers) -> Numbers:
-        """Statistics in a form that a term can use beside the columns."""
-        return self._for_each_row(figures)
 
     def covariance(self, x: Term, y: Term) -> Numbers:
         """The mean product of two terms' deviations."""
@@ -134,7 +134,13 @@ class Sample(ABC):
 
     def doubt(self, figures: Numbers) -> None:
         """Raise `NeedsDecimals` if an extreme value may be what is wrong with these figures."""
-        if not self.exact and self._has_extremes(figures):
+        if self.exact:
+            return
+        if is_extreme not in self._sums:  # Once for all the measures.
+            every = self.columns if self.weights is None else (*self.columns, self.weights)
+            rows = reduce(np.logical_or, map(is_extreme, every))
+            self._sums[is_extreme] = rows.any() and self._fold(np.logical_or, rows, False)
+        if (figures & self._sums[is_extreme]).any():
             raise NeedsDecimals
 
     def finite(self, values: Numbers) -> Numbers:
@@ -145,7 +151,7 @@ class Sample(ABC):
 
     def refuse(self, where: Numbers, kind: type[MetricError], reason: str) -> None:
         """Declare figures undefined."""
-        if where.any():
+        if np.count_nonzero(where):
             self.faults.append(Fault(where, kind(reason)))
 
     def refuse_rows(
@@ -167,12 +173,13 @@ class Sample(ABC):
 
     def fork(self, exact: bool) -> Self:
         """The same rows for one more measure, whose faults stay its own."""
-        sample = Sample._derived(self)
+        sample = self._derived()
         sample.faults = list(self.faults)
-        if exact:
-            sample.exact = True
-            sample._load(*self._given, NO_PAIRS)
-        return sample
+        return sample._in_decimals() if exact else sample
+
+    def precisely(self, compute: Callable[[Self], T]) -> T:
+        """The result for a fork in floats or, if they fall short, for one in decimals."""
+        return precisely(lambda exact: compute(self.fork(exact)))
 
     def without(self, unwanted: Term, if_empty: str) -> Self:
         """The sample less some rows."""
@@ -214,8 +221,8 @@ class Sample(ABC):
         """The value in each figure's first row."""
 
     @abstractmethod
-    def _for_each_row(self, figures: Numbers) -> Numbers:
-        """Each figure, repeated for its rows."""
+    def per_row(self, figures: Numbers) -> Numbers:
+        """Each figure, repeated for its rows, so that a term can use it beside the columns."""
 
     @abstractmethod
     def _neighbours(self, term: Term, rank: Numbers) -> tuple[Numbers, Numbers]:
@@ -239,6 +246,11 @@ class Sample(ABC):
         vars(sample).update(vars(self))
         return sample
 
+    def _in_decimals(self) -> Self:
+        sample = self._derived()
+        sample.exact = True
+        return sample._load(*self._given, NO_PAIRS)
+
     def _load(
         self, columns: Columns, weights: Floats | None, if_empty: str, source: str = "actual"
     ) -> Self:
@@ -251,7 +263,7 @@ class Sample(ABC):
         if weights is not None:
             usable &= weights > 0
         self._rows = None
-        if not usable.all():
+        if np.count_nonzero(usable) < len(usable):
             self._place(None)
             infinite = np.logical_or.reduce([np.isinf(column) for column in every])
             self._blame(
@@ -280,19 +292,14 @@ class Sample(ABC):
         weighted = values if self.weights is None else values * self.weights
         return self.trusted(self._fold(np.add, weighted, self.number(0.0)))
 
-    def _largest(self, term: Term) -> Numbers:
-        return self._fold(np.maximum, term(*self.columns), self.number(-np.inf))
+    def _extreme(self, term: Term, *, largest: bool) -> Numbers:
+        operation, identity = (np.maximum, -np.inf) if largest else (np.minimum, np.inf)
+        return self._fold(operation, term(*self.columns), self.number(identity))
 
-    def _has_extremes(self, figures: Numbers) -> bool:
-        """Whether a row of any of these figures holds an extreme value."""
-        if is_extreme not in self._sums:  # Once for all the measures.
-            rows = self._extreme_rows()
-            self._sums[is_extreme] = rows.any() and self._fold(np.logical_or, rows, False)
-        return bool((figures & self._sums[is_extreme]).any())
-
-    def _extreme_rows(self) -> Mask:
-        every = self.columns if self.weights is None else (*self.columns, self.weights)
-        return reduce(np.logical_or, map(is_extreme, every))
+    def _trusted_if_small(self, values: Numbers) -> Numbers:
+        """`trusted`, for single values, which are exact however small they are."""
+        self.trusted(abs(values) + 1)
+        return values
 
     def _weight(self) -> Numbers:
         return self.count if self.weights is None else self.sum(_one)

@@ -63,7 +63,7 @@ class Groups(Sample):
     def _first(self, term: Term) -> Numbers:
         return self._pick(term(*self.columns), 0)
 
-    def _for_each_row(self, figures: Numbers) -> Numbers:
+    def per_row(self, figures: Numbers) -> Numbers:
         return np.repeat(figures, self._sizes)
 
     def _neighbours(self, term: Term, rank: Indexes) -> tuple[Numbers, Numbers]:
@@ -78,21 +78,21 @@ class Groups(Sample):
 
     def _rising(self, values: Numbers) -> Indexes:
         order = np.argsort(values)
-        groups = self._for_each_row(np.arange(len(self._sizes)))
+        groups = self.per_row(np.arange(len(self._sizes)))
         return order[order_by(groups[order], len(self._sizes))]
 
     def _weighted_median(self, term: Term) -> Numbers:
         values = self.finite(term(*self.columns))
         order = self._rising(values)
-        shares = np.asarray(self.weights / self._for_each_row(self._weight()), np.float64)[order]
+        shares = np.asarray(self.weights / self.per_row(self._weight()), np.float64)[order]
         # Each group's shares add up to 1. Taking that off again keeps one running sum small, and
         # so accurate, through any number of groups.
         steps = shares.copy()
         steps[self._filled_starts[1:]] -= 1
         running = np.cumsum(steps)
-        running -= self._for_each_row(self._pick(running - shares, 0).astype(np.float64))
+        running -= self.per_row(self._pick(running - shares, 0).astype(np.float64))
         # Weights such as 0.1 that reach one half on paper must reach it here too.
-        slack = self._for_each_row((self._sizes + 4) * np.finfo(np.float64).eps)
+        slack = self.per_row((self._sizes + 4) * np.finfo(np.float64).eps)
         lower = self._fold(np.add, running < 0.5 - slack, 0)
         upper = self._fold(np.add, running <= 0.5 + slack, 0)
         ordered = values[order]

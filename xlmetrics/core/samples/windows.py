@@ -70,7 +70,7 @@ class Windows(Sample):
     def _decline(self, *_: Any, **__: Any) -> NoReturn:
         raise NeedsEachWindow
 
-    _first = _for_each_row = _neighbours = _weighted_median = _decline
+    _first = per_row = _neighbours = _weighted_median = _decline
 
 
 def _moments(present: Indexes, x: Numbers, y: Numbers) -> tuple[Numbers, ...]:

@@ -7,7 +7,7 @@ from xlmetrics.core.figures import Fault, Figures
 from xlmetrics.core.forecasts import Forecasts
 from xlmetrics.core.measure import Unit
 from xlmetrics.core.measures.fit import kge_and_parts
-from xlmetrics.core.precise import precisely
+from xlmetrics.core.precise import Indexes
 from xlmetrics.core.results import ResultColumn, ResultTable, Role
 from xlmetrics.core.samples.groups import Groups
 from xlmetrics.core.samples.whole import Whole
@@ -27,36 +27,37 @@ def error_outliers(data: Forecasts, count: int = 5) -> ResultTable:
     actual, predicted = data.pair()
     sample = Whole((actual, predicted))
     n = sample.count
-    count = min(count, n)
-    scored = np.flatnonzero(~(np.isnan(actual) | np.isnan(predicted)))
-
-    def compute(exact: bool) -> ResultTable:
-        s = sample.fork(exact)
-        errors = error(*s.columns)
-        worst = largest(np.abs(errors), count)
-        squares = np.square(errors)
-        total, top = s.trusted(squares.sum()), squares[worst]
-        s.trusted(top.min())
-        without = total - top
-        # Only the worst row can be most of the total, where subtracting it would lose the rest.
-        squares[worst[0]] *= 0
-        without[0] = s.trusted(squares.sum())
-        shares = Figures.of(top / total, [Fault(np.full(count, total == 0), _PERFECT)])
-        rest = Figures.of(np.sqrt(without / (n - 1)), [Fault(np.full(count, n == 1), _ALONE)])
-        rows = scored[worst]
-        return ResultTable(
-            (
-                ResultColumn("Row", rows, role=Role.ROW),
-                ResultColumn("Actual", actual[rows], Unit.DATA),
-                ResultColumn("Predicted", predicted[rows], Unit.DATA),
-                ResultColumn.of("Error", Figures.of(errors[worst], []), Unit.DATA),
-                ResultColumn.of("Share of MSE", shares, Unit.FRACTION),
-                ResultColumn.of("RMSE without", rest, Unit.DATA),
-                ResultColumn("N", np.full(count, n)),
-            )
+    worst, errors, shares, without = sample.precisely(lambda s: _worst(s, min(count, n)))
+    rows = np.flatnonzero(~(np.isnan(actual) | np.isnan(predicted)))[worst]
+    return ResultTable(
+        (
+            ResultColumn("Row", rows, role=Role.ROW),
+            ResultColumn("Actual", actual[rows], Unit.DATA),
+            ResultColumn("Predicted", predicted[rows], Unit.DATA),
+            ResultColumn.of("Error", errors, Unit.DATA),
+            ResultColumn.of("Share of MSE", shares, Unit.FRACTION),
+            ResultColumn.of("RMSE without", without, Unit.DATA),
+            ResultColumn("N", np.full(len(rows), n)),
         )
+    )
 
-    return precisely(compute)
+
+def _worst(s: Whole, count: int) -> tuple[Indexes, Figures, Figures, Figures]:
+    """The pairs that miss most: their errors, their shares, and the RMSE without each."""
+    errors = error(*s.columns)
+    worst = largest(np.abs(errors), count)
+    squares = np.square(errors)
+    total, top = s.trusted(squares.sum()), squares[worst]
+    s.trusted(top.min())
+    without = total - top
+    # Only the worst row can be most of the total, where subtracting it would lose the rest.
+    squares[worst[0]] *= 0
+    without[0] = s.trusted(squares.sum())
+    shares = Figures.of(top / total, [Fault(np.full(count, total == 0), _PERFECT)])
+    rest = Figures.of(
+        np.sqrt(without / (s.count - 1)), [Fault(np.full(count, s.count == 1), _ALONE)]
+    )
+    return worst, Figures.of(errors[worst]), shares, rest
 
 
 @table("actual, predicted", shape=Shape.RECORD)
@@ -65,26 +66,22 @@ def mse_parts(data: Forecasts) -> ResultTable:
     with each part's share as a fraction.
     """
     pairs = Whole(data.pair())
-    sample = Groups(np.array([pairs.count]), pairs.columns)
+    return Groups(np.array([pairs.count]), pairs.columns).precisely(_mse_parts)
 
-    def compute(exact: bool) -> ResultTable:
-        s = sample.fork(exact)
-        mse, bias, variance = s.mean_square(error), s.mean(error) ** 2, s.variance(error)
-        perfect = [Fault(mse == 0, _PERFECT)]
-        return ResultTable(
-            (
-                ResultColumn("N", sample.count),
-                ResultColumn.of("MSE", Figures.of(mse, []), Unit.SQUARED),
-                ResultColumn.of("Squared bias", Figures.of(bias, []), Unit.SQUARED),
-                ResultColumn.of("Variance", Figures.of(variance, []), Unit.SQUARED),
-                ResultColumn.of("Bias share", Figures.of(bias / mse, perfect), Unit.FRACTION),
-                ResultColumn.of(
-                    "Variance share", Figures.of(variance / mse, perfect), Unit.FRACTION
-                ),
-            )
+
+def _mse_parts(s: Groups) -> ResultTable:
+    mse, bias, variance = s.mean_square(error), s.mean(error) ** 2, s.variance(error)
+    perfect = [Fault(mse == 0, _PERFECT)]
+    return ResultTable(
+        (
+            ResultColumn("N", s.count),
+            ResultColumn.of("MSE", Figures.of(mse), Unit.SQUARED),
+            ResultColumn.of("Squared bias", Figures.of(bias), Unit.SQUARED),
+            ResultColumn.of("Variance", Figures.of(variance), Unit.SQUARED),
+            ResultColumn.of("Bias share", Figures.of(bias / mse, perfect), Unit.FRACTION),
+            ResultColumn.of("Variance share", Figures.of(variance / mse, perfect), Unit.FRACTION),
         )
-
-    return precisely(compute)
+    )
 
 
 @table("actual, predicted, [version]", shape=Shape.RECORD)
@@ -94,10 +91,7 @@ def kge_parts(data: Forecasts, version: int = 2009) -> ResultTable:
     high. 1 is perfect for each.
     """
     sample = Whole(data.pair())
-    parts = precisely(lambda exact: kge_and_parts(sample.fork(exact), version))
-    names = "KGE", "Correlation", "Spread ratio", "Mean ratio"
-    columns = (
-        ResultColumn.of(name, Figures.of(part, []), Unit.NONE)
-        for name, part in zip(names, parts, strict=True)
-    )
+    parts = Figures.of(sample.precisely(lambda s: kge_and_parts(s, version)))
+    names = enumerate(("KGE", "Correlation", "Spread ratio", "Mean ratio"))
+    columns = [ResultColumn.of(name, parts[at : at + 1], Unit.NONE) for at, name in names]
     return ResultTable((ResultColumn("N", np.array([sample.count])), *columns))

@@ -29,12 +29,13 @@ def error_match(
     data = matched.data
     if missing == "zero":  # Of several keys, the last is the period.
         data = with_zeros(matched, data.keys[1:][-1:])
+    status = matched.in_actuals + 2 * matched.in_predictions
     return ResultTable(
         (
-            *(ResultColumn(key.name, key.at(slice(None)), role=Role.GIVEN) for key in data.keys),
+            *map(ResultColumn.of_key, data.keys),
             _values("Actual", data.actual, Role.RESULT),
             *(_values(model.name, model, Role.GIVEN) for model in data.models),
-            ResultColumn("Status", _STATUS[matched.in_actuals + 2 * matched.in_predictions]),
+            ResultColumn.of_labels("Status", _STATUS, status),
         )
     )
 

@@ -12,11 +12,11 @@ from xlmetrics.core.forecasts import Forecasts
 from xlmetrics.core.keys import Grouping
 from xlmetrics.core.measure import Measure, Unit
 from xlmetrics.core.measure_list import DEFAULT_MEASURES, Names, choose
-from xlmetrics.core.precise import Mask, Numbers, precisely
+from xlmetrics.core.precise import Mask, Numbers
 from xlmetrics.core.results import ResultColumn, ResultTable, Role
 from xlmetrics.core.samples.base import Sample
 from xlmetrics.core.samples.groups import Groups
-from xlmetrics.core.scoring import compared, needs_history
+from xlmetrics.core.scoring import compared
 from xlmetrics.core.table import table
 
 
@@ -30,7 +30,7 @@ def error_table(data: Forecasts, measures: Names = DEFAULT_MEASURES) -> ResultTa
     """
     chosen = _chosen(data, measures)
     whole = replace(data, keys=())
-    if any(map(needs_history, chosen)) and not data.sum_by:
+    if any(m.needs_history for m in chosen) and not data.sum_by:
         _require_one_history(whole)
     return compared(whole, whole.grouping(), chosen)
 
@@ -44,7 +44,7 @@ def error_by(data: Forecasts, measures: Names = DEFAULT_MEASURES) -> ResultTable
     """
     chosen, grouping = _chosen(data, measures), data.grouping()
     firsts = np.repeat(grouping.firsts, len(data.models))
-    keys = [ResultColumn(key.name, key.at(firsts), role=Role.GIVEN) for key in data.keys]
+    keys = [ResultColumn.of_key(key.take(firsts)) for key in data.keys]
     groups = ResultTable((*keys, *compared(data, grouping, chosen).columns))
     listed = _listed(data, grouping)
     if not listed.all():
@@ -65,7 +65,7 @@ _SPREAD: dict[str, Callable[[Sample], Numbers]] = {
     "Mean": lambda s: s.mean(_figure),
     "SD": _sample_sd,
     "Median": lambda s: s.median(_figure),
-    "Lowest": lambda s: -s.max(np.negative),
+    "Lowest": lambda s: s.min(_figure),
     "Highest": lambda s: s.max(_figure),
 }
 
@@ -101,7 +101,7 @@ def _chosen(data: Forecasts, measures: Names) -> list[Measure]:
 
 def _require_one_history(data: Forecasts) -> None:
     """Several series, one below another, would all be scaled by the first one's history."""
-    scored = np.flatnonzero(np.logical_or.reduce([data.scored(model) for model in data.models]))
+    scored = np.flatnonzero(data.scored_by_any())
     if scored.size:
         known = np.cumsum(np.isfinite(data.actual.values))
         history, unscored = known[scored[0]] - 1, known[scored[-1]] - len(scored)
@@ -125,7 +125,7 @@ def _listed(data: Forecasts, grouping: Grouping) -> Mask:
 
 def _total(data: Forecasts, chosen: Sequence[Measure], groups: ResultTable) -> ResultTable:
     """From all the rows; but a measure of a series in time is the mean of the series' figures."""
-    by_series = [m.name for m in chosen if needs_history(m) or (m.ordered and data.time)]
+    by_series = [m.name for m in chosen if m.needs_history or (m.ordered and data.time)]
     whole = replace(data, keys=(), sum_by=data.sum_by and (*data.keys, *data.sum_by))
     pooled = compared(whole, whole.grouping(), [m for m in chosen if m.name not in by_series])
     count = len(data.models)
@@ -134,14 +134,17 @@ def _total(data: Forecasts, chosen: Sequence[Measure], groups: ResultTable) -> R
         for index, key in enumerate(data.keys)
     ]
     figures = [
-        _mean_of_groups(groups, m, count) if m.name in by_series else pooled[m.name] for m in chosen
+        ResultColumn.of(m.name, means(_shared_figures(groups, m, count)), m.unit)
+        if m.name in by_series
+        else pooled[m.name]
+        for m in chosen
     ]
     return ResultTable((*labels, pooled["Model"], pooled["N"], *figures))
 
 
-def _mean_of_groups(groups: ResultTable, measure: Measure, models: int) -> ResultColumn:
-    means = _over_groups(_shared_figures(groups, measure, models), _SPREAD["Mean"])
-    return ResultColumn.of(measure.name, means, measure.unit)
+def means(lists: Sequence[Figures]) -> Figures:
+    """The mean of each list. An undefined figure spoils it."""
+    return _over_groups(lists, _SPREAD["Mean"])
 
 
 def _shared_figures(groups: ResultTable, measure: Measure, models: int) -> list[Figures]:
@@ -157,12 +160,7 @@ def _over_groups(lists: Sequence[Figures], statistic: Callable[[Sample], Numbers
     """The statistic of each list. An undefined figure spoils it."""
     sizes = np.array([len(figures.values) for figures in lists])
     sample = Groups(sizes, (np.concatenate([figures.values for figures in lists]),))
-
-    def compute(exact: bool) -> Figures:
-        s = sample.fork(exact)
-        return Figures.of(statistic(s), s.faults)
-
-    found = precisely(compute)
+    found = sample.precisely(lambda s: Figures.of(statistic(s), s.faults))
     undefined = [figures[np.flatnonzero(figures.faults >= 0)[:1]] for figures in lists]
     return Figures.joined(
         [first if len(first.values) else found[n : n + 1] for n, first in enumerate(undefined)]

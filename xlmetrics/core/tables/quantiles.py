@@ -1,6 +1,6 @@
 """The quantiles of one forecast, each scored by its own loss."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -17,6 +17,7 @@ from xlmetrics.core.results import ResultColumn, ResultTable
 from xlmetrics.core.samples.base import Sample
 from xlmetrics.core.samples.whole import Whole
 from xlmetrics.core.table import table
+from xlmetrics.core.tables.models import means
 from xlmetrics.core.transforms.common_rows import common_rows
 from xlmetrics.text.quantile_names import read_quantile
 
@@ -39,14 +40,28 @@ def error_quantiles(data: Forecasts, quantiles: Iterable[float] | None = None) -
     """
     levels, data = _levels(data.models, quantiles), common_rows(data)
     each = (_scored(data, model, level) for model, level in zip(data.models, levels, strict=True))
-    counts, *figures = zip(*each, strict=True)
-    columns = [
-        ResultColumn("Quantile", np.array(levels), Unit.NONE),
-        ResultColumn("N", np.array(counts)),
-    ]
-    for measure, parts in zip((_PINBALL, _SHARE), figures, strict=True):
-        columns.append(ResultColumn.of(measure.name, Figures.joined(parts), measure.unit))
-    return ResultTable(tuple(columns), total=partial(_mean, columns))
+    counts, losses, shares = zip(*each, strict=True)
+    figures = Figures.joined(losses), Figures.joined(shares)
+
+    def mean() -> ResultTable:
+        label = ResultColumn("Quantile", np.array(["Mean"], object))
+        return _table(label, [min(counts)], *(means([each]) for each in figures))
+
+    quantile = ResultColumn("Quantile", np.array(levels), Unit.NONE)
+    return replace(_table(quantile, counts, *figures), total=mean)
+
+
+def _table(
+    label: ResultColumn, counts: Sequence[int], loss: Figures, share: Figures
+) -> ResultTable:
+    return ResultTable(
+        (
+            label,
+            ResultColumn("N", np.array(counts)),
+            ResultColumn.of(_PINBALL.name, loss, _PINBALL.unit),
+            ResultColumn.of(_SHARE.name, share, _SHARE.unit),
+        )
+    )
 
 
 def _scored(data: Forecasts, model: Quantity, level: float) -> tuple[int, Figures, Figures]:
@@ -57,7 +72,7 @@ def _scored(data: Forecasts, model: Quantity, level: float) -> tuple[int, Figure
 
     def figure(measure: Measure) -> Figures:
         try:
-            return Figures.of(measure.value(sample, {"quantile": level}), [])
+            return Figures.of(measure.value(sample, {"quantile": level}))
         except MetricError as error:
             return failed(error)
 
@@ -87,18 +102,3 @@ def _levels(models: tuple[Quantity, ...], given: Iterable[object] | None) -> lis
             f"There are {len(levels)} quantiles, but {len(models)} predictions of them."
         )
     return levels
-
-
-def _mean(columns: list[ResultColumn]) -> ResultTable:
-    """A figure that is undefined spoils the mean."""
-    _, counts, *figures = columns
-    means = [
-        column.take(np.isnan(column.values).argmax()[None])
-        if np.isnan(column.values).any()
-        else ResultColumn(
-            column.name, (column.values / len(column.values)).sum()[None], column.unit
-        )
-        for column in figures
-    ]
-    label = ResultColumn("Quantile", np.array(["Mean"], object))
-    return ResultTable((label, ResultColumn("N", counts.values.min()[None]), *means))

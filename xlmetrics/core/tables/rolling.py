@@ -28,7 +28,7 @@ def error_rolling(data: Forecasts, window: int, measure: str = "RMSE") -> Result
 
     sample = Windows(window, data.pair())
     try:
-        full = chosen.figures(sample, chosen.options)[window - 1 :]
+        full = chosen.figures(sample)[window - 1 :]
     except NeedsEachWindow:
         too_much = (
             f"{chosen.name} goes through every window in full, so the windows times their length "

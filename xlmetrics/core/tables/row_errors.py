@@ -48,7 +48,7 @@ def errors(data: Forecasts, kind: str = "difference") -> ResultTable:
         values = term(actual, predicted)
         if width > 1:
             values = np.hypot.reduce(values.reshape(-1, width), axis=1)
-    if np.isfinite(values).all():
+    if np.count_nonzero(np.isfinite(values)) == len(values):
         return ResultTable((ResultColumn("Error", values, unit),))
     figures = _with_reasons(values, actual, predicted, kind, width).explained(data.explain)
     return ResultTable((ResultColumn.of("Error", figures, unit),))

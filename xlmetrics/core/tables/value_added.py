@@ -81,5 +81,5 @@ def _share_that_beat_naive(distances: Floats) -> ResultColumn:
 
 def _without_first(name: str, figures: Figures, unit: Unit) -> ResultColumn:
     """Naive is not compared with itself."""
-    none = replace(Figures.of(0.0, []), values=np.array([np.nan]))
+    none = replace(Figures.of(0.0), values=np.array([np.nan]))
     return ResultColumn.of(name, Figures.joined([none, figures[1:]]), unit)

@@ -10,7 +10,6 @@ from xlmetrics.core.measure_list import DEFAULT_MEASURES, Names, choose
 from xlmetrics.core.measures import MEASURES
 from xlmetrics.core.results import ResultColumn, ResultTable, Role
 from xlmetrics.core.samples.groups import Groups
-from xlmetrics.core.scoring import needs_history
 from xlmetrics.core.table import Layout, Shape, table
 
 
@@ -28,17 +27,14 @@ def error_by_row(
     chosen = choose(measures, history=wide.history is not None)
     data, height = replace(wide.data, past=wide.history), len(wide.names.codes)
     sample = Groups(np.full(height, data.width), data.pair())
-    columns = [
-        ResultColumn(wide.names.name, wide.names.at(slice(None)), role=Role.CAPTION),
-        ResultColumn("N", sample.count),
-    ]
+    past = None
+    if wide.history:
+        width = len(wide.history.values) // max(1, height)
+        past = History(wide.history.values, np.full(height, width))
+    columns = [ResultColumn.of_key(wide.names, Role.CAPTION), ResultColumn("N", sample.count)]
     for measure in chosen:
-        options = measure.options
-        if wide.history and needs_history(measure):
-            past = wide.history.values
-            options["history"] = History(past, np.full(height, len(past) // max(1, height)))
-            if measure.name in MEASURES:  # Else it has a season of its own, as in MASE(12).
-                options["season"] = season
-        figures = measure.figures(sample, options).explained(data.explain)
+        if measure.needs_history and measure.name in MEASURES:  # MASE(12) has its own season.
+            measure = measure.with_options(season=season)
+        figures = measure.figures(sample, past).explained(data.explain)
         columns.append(ResultColumn.of(measure.name, figures, measure.unit))
     return ResultTable(tuple(columns))

@@ -1,8 +1,9 @@
 """Forecasts that take no skill, made from each series' own past. None looks ahead."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, auto
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,8 +23,7 @@ class Baseline(Enum):
     LAST_SEASON = auto()
 
 
-@dataclass(frozen=True)
-class Contest:
+class Contest(NamedTuple):
     """A model's figure and a baseline's, on the rows that both have."""
 
     baseline: Baseline

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import count, repeat
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 
 from xlmetrics.core.errors import OptionError, SizeError
 from xlmetrics.core.forecasts import Forecasts, KeyedValues, Quantity
-from xlmetrics.core.keys import Key, as_floats, codes_of, combined, group_by, number_distinct
+from xlmetrics.core.keys import Key, as_floats, combined, group_by, number_distinct
 from xlmetrics.core.precise import Indexes, Mask
 from xlmetrics.core.timeline import days_of
 from xlmetrics.text.periods import may_have_periods
@@ -136,15 +135,8 @@ _PASSES = (_spelling, _spelling), (_meaning, _meaning), (_number, _spelling), (_
 
 def _partners(ours: NDArray[Any], theirs: NDArray[Any]) -> Indexes:
     """For each of theirs, the index of our equal one, or -1. Several, as 7 and 007, match none."""
-    if ours.dtype == theirs.dtype != object:
-        groups, firsts = number_distinct(np.concatenate([ours, theirs]))
-        own, others = firsts[groups[: len(ours)]], firsts[groups[len(ours) :]]
-    else:
-        index_of = dict(zip(ours.tolist(), count()))
-        own = np.arange(len(ours))
-        if len(index_of) < len(ours):
-            own[:] = codes_of(ours, index_of)
-        others = np.fromiter(map(index_of.get, theirs.tolist(), repeat(len(ours))), np.intp)
+    groups, firsts = number_distinct(np.concatenate([ours, theirs]))
+    own, others = firsts[groups[: len(ours)]], firsts[groups[len(ours) :]]
     ours_alike, theirs_alike = (
         np.bincount(x, minlength=len(ours) + len(theirs)) for x in (own, others)
     )

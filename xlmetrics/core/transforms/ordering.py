@@ -1,8 +1,9 @@
 """Lays the rows out series after series, each in time order."""
 
-from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from xlmetrics.core.errors import Cure, OptionError
 from xlmetrics.core.forecasts import Forecasts
@@ -13,8 +14,7 @@ from xlmetrics.core.sorting import order_by, rising
 from xlmetrics.core.timeline import Timeline, timeline
 
 
-@dataclass(frozen=True)
-class Ordering:
+class Ordering(NamedTuple):
     #: The rows in their new order; None if they are in it already.
     rows: Indexes | None
     #: How many rows each group has.
@@ -22,7 +22,7 @@ class Ordering:
     #: For each row in the new order, its period, where the data has a time.
     steps: Indexes | None = None
 
-    def arrange(self, values: Floats) -> Floats:
+    def arrange(self, values: NDArray[Any]) -> NDArray[Any]:
         """A column in the new order."""
         return values if self.rows is None else values.take(self.rows)
 
@@ -57,7 +57,7 @@ def in_time(data: Forecasts, grouping: Grouping) -> Ordering:
     slots, bound = combined([(groups, count), (steps, span)])
     timed = np.flatnonzero(steps >= 0) if steps.min(initial=0) < 0 else None
     if timed is None and (slots[1:] > slots[:-1]).all():
-        return replace(by_group(grouping), steps=steps)
+        return by_group(grouping)._replace(steps=steps)
     rows, slots = rising(slots if timed is None else slots[timed], bound)
     rows = rows if timed is None else timed[rows]
     if (repeats := np.flatnonzero(slots[1:] == slots[:-1])).size:
