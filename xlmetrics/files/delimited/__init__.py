@@ -8,6 +8,7 @@ import sys
 from dataclasses import replace
 from itertools import islice, pairwise
 
+import chardet
 import numpy as np
 
 from xlmetrics.core.errors import UserError
@@ -25,6 +26,7 @@ _DELIMITERS = "\t;|,"
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;]*(?=[\r\n])', re.IGNORECASE)
 _SAMPLE_BYTES, _SAMPLE_ROWS = 100_000, 200
 _UNICODE = (
+    "ascii",
     "utf-8",
     "utf-8-sig",
     *(f"utf-{n}{end}" for n in (16, 32) for end in ("", "-le", "-be")),
@@ -55,8 +57,6 @@ def read(
 
 def _as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, list[Note]]:
     """The text, and a note if it was taken to be in the system's code page."""
-    if encoding is None and content.isascii() and b"\0" not in content:
-        return content, []  # Nothing to choose, and chardet takes a while to load.
     chosen = encoding or _encoding_of(content)
     try:
         text = content.decode(chosen)
@@ -75,8 +75,6 @@ def _as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, list[Note]]:
 
 def _encoding_of(content: bytes) -> str:
     """Unicode, or the code page in which this system's Excel saves a plain csv file."""
-    import chardet
-
     code_page = locale.getencoding() if sys.platform == "win32" else "cp1252"
     # Windows can be set to UTF-8, which it calls cp65001.
     code_page = "cp1252" if code_page in ("cp65001", "utf-8") else code_page
