@@ -142,6 +142,19 @@ def test_a_range_knows_its_addresses_and_stores_only_what_is_used(path):
     assert grid.address(1, 0) == "B4"
 
 
+def test_a_sheet_that_is_mostly_gaps_has_the_same_cells(path):
+    with xlsxwriter.Workbook(path) as workbook:
+        sheet = workbook.add_worksheet()
+        making.write_rows(sheet, EVERY_KIND)
+        sheet.write("C900000", 45000, workbook.add_format({"num_format": "yyyy-mm-dd"}))
+    sheet = open_book(path).sheet()
+    grid = sheet.range(1, 1, 9, 9)
+    cells = [[grid.cell(row, column) for column in range(4)] for row in range(4)]
+    assert (typed(cells), grid.numbers.shape) == (typed(EVERY_KIND), (4, 4))
+    assert (sheet.used, sheet.is_date(900_000, 3)) == ((900_000, 4), True)
+    assert {n: len(each.numbers) for n, each in sheet.columns().items()} == {2: 4, 3: 900_000, 4: 4}
+
+
 def test_sheets_are_found_in_any_letter_case_and_listed_when_not(path):
     with xlsxwriter.Workbook(path) as workbook:
         chart = workbook.add_chart({"type": "line"})

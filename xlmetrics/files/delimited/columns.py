@@ -16,7 +16,7 @@ from xlmetrics.text.numbers import POINT, Separators
 
 
 class Columns(Store):
-    """Rows and columns are counted from 1."""
+    """It answers as a workbook's store does, from the text."""
 
     def __init__(
         self,
@@ -31,7 +31,8 @@ class Columns(Store):
         self.given = given
         #: Whether a padded dash is a zero, which it is not where every delimiter is padded.
         self.dashes = dashes
-        self.filled = (records.filled_columns() + 1).tolist()
+        width = records.widths.max(initial=0)
+        self.filled = [index + 1 for index in range(width) if records.is_filled(index)]
         self.bottom = records.filled_rows()
         self._read: dict[int, Reading] = {}
         self._notes: dict[int, list[Note]] = {}

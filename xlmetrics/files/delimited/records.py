@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import Self
@@ -11,8 +11,6 @@ from typing import Self
 import numpy as np
 
 from xlmetrics.core.errors import UserError
-from xlmetrics.core.keys import codes_in_use
-from xlmetrics.core.precise import Indexes
 from xlmetrics.files import limits
 from xlmetrics.sheet.grid import MAX_CELLS
 from xlmetrics.sheet.spans import Offsets, Spans
@@ -74,16 +72,10 @@ class Records:
         last = len(self.content.rstrip(_FIELD_END + _ROW_END + b"\n\t ")) - 1
         return int(self.breaks.take(self.firsts).searchsorted(last))
 
-    def filled_columns(self) -> Indexes:
-        """The columns that have more than empty fields. The first rows mostly show them all."""
-        for firsts in (self.firsts[:100], self.firsts):
-            lengths = np.diff(self.breaks[firsts[0] : firsts[-1] + 1]) - 1
-            places = np.arange(firsts[0], firsts[-1], dtype=np.int32)
-            places -= firsts[:-1].repeat(np.diff(firsts))
-            found = codes_in_use(places[lengths > 0])
-            if len(found) == self.widths.max(initial=0):
-                break
-        return found
+    def is_filled(self, column: int) -> bool:
+        """Whether a column has more than empty fields. The first rows mostly tell."""
+        head = replace(self, firsts=self.firsts[:100])
+        return any(rows.column(column).lengths.any() for rows in (head, self))
 
     def line(self, row: int) -> int:
         """The line of the file on which a row starts, counted from 1."""
