@@ -4,55 +4,39 @@ import re
 import tempfile
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
-from xlmetrics.core.errors import UserError
 from xlmetrics.files.ooxml import Workbook
-from xlmetrics.twins import TWINS, named, names_for, released
+from xlmetrics.twins import named, names_for, released
 from xlmetrics.twins.named_lambda import PREFIX
 
 
-class Clash(NamedTuple):
-    cause: str
-    cure: str
+def clashes_of(book: Workbook, functions: Collection[str]) -> dict[str, str]:
+    """Each of these functions that the workbook cannot have, with the cause and the cure.
 
-
-def refuse_clashes(book: Workbook, used: Collection[str]) -> None:
-    """A function that is used must mean ours, and so must the helpers that its twin needs."""
-    for clash in _clashes(book, used).values():
-        raise UserError(f"{clash.cause}. {clash.cure}, and try again.")
-
-
-def blocked_twins(book: Workbook) -> dict[str, Clash]:
-    """The twins that cannot be added, each with what is in its way."""
-    clashes = _clashes(book, TWINS)
+    A function's name must mean ours, and so must those of the helpers that its twin needs.
+    """
+    own = {name.upper(): clash for name, clash in _own_names(book)} if functions else {}
     return {
-        twin: clashes[name] for twin in TWINS for name in sorted(_needed([twin]) & clashes.keys())
+        function: f"{own[name.upper()]}, and try again."
+        for function in functions
+        for name in _needed_by(function)
+        if name.upper() in own
     }
 
 
-def _needed(functions: Collection[str]) -> set[str]:
-    """In capitals: these functions, and the helpers of those that have twins."""
-    with_helpers = names_for(each for each in functions if named(each))
-    return {*map(str.upper, functions), *(name.name.upper() for name in with_helpers)}
+def _needed_by(function: str) -> list[str]:
+    return [each.name for each in names_for([function])] if named(function) else [function]
 
 
-def _clashes(book: Workbook, functions: Collection[str]) -> dict[str, Clash]:
-    needed = _needed(functions)
-    if not needed:
-        return {}
-    return {name.upper(): clash for name, clash in _own_names(book) if name.upper() in needed}
-
-
-def _own_names(book: Workbook) -> Iterator[tuple[str, Clash]]:
-    """Every name that the user has given, as the clash that it would be."""
+def _own_names(book: Workbook) -> Iterator[tuple[str, str]]:
+    """Every name that the user has given, with what to say if it clashes."""
     for name, _, formula in book.names():
         ours = named(name)
         if ours and released.is_ours(ours, formula):
             continue
         if PREFIX in (name + formula).lower():
             cause = f"its name {name} was edited, or is from a later version of xlmetrics"
-            yield name, Clash(cause, "Delete it in Formulas > Name Manager")
+            yield name, f"{cause}. Delete it in Formulas > Name Manager"
         else:
             yield name, _clash("name", name, "Formulas > Name Manager")
     for table in book.tables():
@@ -61,9 +45,8 @@ def _own_names(book: Workbook) -> Iterator[tuple[str, Clash]]:
         yield name, _clash("VBA function", name, "the Visual Basic Editor")
 
 
-def _clash(kind: str, name: str, place: str) -> Clash:
-    cause = f"its own {kind} {name} clashes with the function {name.upper()}"
-    return Clash(cause, f"Rename it in {place}")
+def _clash(kind: str, name: str, place: str) -> str:
+    return f"its own {kind} {name} clashes with the function {name.upper()}. Rename it in {place}"
 
 
 def _macro_functions(book: Workbook) -> list[str]:

@@ -1,5 +1,6 @@
 """From a saved workbook to its portable copy, for the command line, the ribbon and the page."""
 
+from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
 from xml.parsers import expat
@@ -11,9 +12,8 @@ from xlmetrics.files.formats import read_contents
 from xlmetrics.files.ooxml import Workbook
 from xlmetrics.files.output import check_target, write_whole
 from xlmetrics.files.package import CONTENT_TYPES, Package, relationships_of
-from xlmetrics.portable import defined_names, markup
-from xlmetrics.portable.changes import Changes, describe
-from xlmetrics.portable.clashes import blocked_twins, refuse_clashes
+from xlmetrics.portable import defined_names, markup, wording
+from xlmetrics.portable.clashes import clashes_of
 from xlmetrics.portable.freeze import freeze
 from xlmetrics.portable.links import find_links, remove_links, remove_part
 from xlmetrics.portable.rewriter import Rewriter
@@ -53,8 +53,8 @@ def portable_copy(
     with reading(source, _FAILURE):
         book = _open(content, source)
         _check_suffix(book, target)
-        changes = _convert(book, all_functions)
-        return book.package.packed(), describe(changes, target)
+        message = "\n".join(_convert(book, target, all_functions))
+        return book.package.packed(), message
 
 
 def _open(content: bytes, source: Path) -> Workbook:
@@ -75,8 +75,8 @@ def _check_suffix(book: Workbook, target: Path) -> None:
         raise UserError(f"the copy's name must end in {suffix}, or Excel will not open it.")
 
 
-def _convert(book: Workbook, all_functions: bool) -> Changes:
-    """The steps, in their order."""
+def _convert(book: Workbook, target: Path, all_functions: bool) -> Iterator[str]:
+    """The steps, in their order, and a line on each that changed anything."""
     package, parts = book.package, _formula_parts(book)
     for part in (*parts, CONTENT_TYPES, relationships_of(book.part)):
         if b"\0" in package.read(part)[:4]:
@@ -104,25 +104,28 @@ def _convert(book: Workbook, all_functions: bool) -> Changes:
         package.write(part, rewriter.part(xml, sheet))
 
     lost = {function for each in rewriter.frozen for function in each.lost if function in FUNCTIONS}
-    refuse_clashes(book, {*rewriter.twins, *updated, *lost})
+    for clash in clashes_of(book, sorted({*rewriter.twins, *updated, *lost})).values():
+        raise UserError(clash)
+    yield wording.headline(target, rewriter.namesakes)
+
     remove_links(book, links)
-    blocked = blocked_twins(book) if all_functions else {}
+    blocked = clashes_of(book, TWINS) if all_functions else {}
     twins = TWINS.keys() - blocked if all_functions else rewriter.twins
     added = defined_names.add_twins(book, {*twins, *updated})
     if updated or (added and rewriter.twins and stale):
         _calculate_on_load(book)
+    yield from wording.of_twins(sorted(twins), blocked)
+    if updated:
+        yield "The LAMBDA versions that it already had are now up to date."
+    if links.ids:
+        yield "The link to the add-in is gone."
+    if dropped := sorted(set(lost_names.values())):
+        yield f"These names needed the add-in, and are gone: {wording.in_full(dropped)}."
     if rewriter.frozen:
         _forget_calculation_order(book)
-    return Changes(
-        twins=sorted(twins),
-        blocked=blocked,
-        was_updated=bool(updated),
-        frozen=rewriter.frozen,
-        dropped_names=sorted(set(lost_names.values())),
-        had_link=bool(links.ids),
-        namesakes=sorted(rewriter.namesakes),
-        is_exact_copy=not package.changes,
-    )
+        yield from wording.of_frozen(rewriter.frozen)
+    if not (package.changes or rewriter.namesakes):
+        yield "Nothing had to change, so it is an exact copy."
 
 
 def _formula_parts(book: Workbook) -> dict[str, tuple[str, str]]:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from xlmetrics.files.ooxml import Workbook
 from xlmetrics.portable import markup
-from xlmetrics.portable.formulas import rewrite, signs_of_loss
+from xlmetrics.portable.formulas import loss_finder
 from xlmetrics.portable.links import Links
 from xlmetrics.twins import named, names_for, released
 from xlmetrics.twins.named_lambda import Name
@@ -22,7 +22,7 @@ def drop_lost_names(book: Workbook, links: Links) -> dict[str, str]:
 
     def drop(name: re.Match[bytes]) -> bytes:
         formula = markup.text(name["content"])
-        if not (signs.search(formula.upper()) and rewrite(formula, links, lost).lost):
+        if not lost_in(formula):
             return name[0]
         typed = markup.attributes(name)["name"]
         lost[typed.upper()] = typed
@@ -31,7 +31,7 @@ def drop_lost_names(book: Workbook, links: Links) -> dict[str, str]:
         return b""
 
     while True:  # Until no name is left that uses one that went.
-        signs = signs_of_loss(links, lost)
+        lost_in = loss_finder(links, lost)
         old = book.package.read(book.part)
         if (new := _NAME.sub(drop, old)) == old:
             return lost

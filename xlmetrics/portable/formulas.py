@@ -19,7 +19,6 @@ _NAMED = re.compile(
 )
 #: Not a table's column that is named by a number, as in Sales[[1]:[12]].
 _LINK = re.compile(r"(?:^|(?<=:))(')?\[(\d+)\](?(1)|(?=[^\],\s]))")
-_SPILL = "_XLFN.ANCHORARRAY("
 
 
 class Rewritten(NamedTuple):
@@ -28,8 +27,8 @@ class Rewritten(NamedTuple):
     twins: set[str]
     #: What it uses that only the add-in can calculate.
     lost: set[str]
-    #: Each call to another file's function that is named like one of ours: the file and the name.
-    namesakes: set[tuple[str, str]]
+    #: Each call to another file's function that is named like one of ours: RMSE in stats.xlam.
+    namesakes: set[str]
 
 
 def rewrite(formula: str, links: Links, lost_names: Collection[str]) -> Rewritten:
@@ -39,14 +38,14 @@ def rewrite(formula: str, links: Links, lost_names: Collection[str]) -> Rewritte
     """
     twins: set[str] = set()
     lost: set[str] = set()
-    namesakes: set[tuple[str, str]] = set()
+    namesakes: set[str] = set()
 
     def renumber(link: re.Match[str]) -> str:
         if int(link[2]) in links.ids:
             lost.add("the add-in's file")
         return f"{link[1] or ''}[{links.renumbered(int(link[2]))}]"
 
-    tokens = _tokens(formula)
+    tokens = tokens_in(formula)
     for index, token in enumerate(tokens):
         if token[0] in '"(),' or not (
             token[-1] == "(" or "!" in token or "[" in token or lost_names
@@ -55,12 +54,13 @@ def rewrite(formula: str, links: Links, lost_names: Collection[str]) -> Rewritte
         if named := _NAMED.fullmatch(token):
             name, home = named["name"].upper(), (named["home"] or "").strip("'")
             is_like_ours = named["call"] and name in FUNCTIONS
-            if _is_add_in(home, links) or (is_like_ours and _is_unbound(home, links)):
+            file = _file_of(home, links)
+            if ADD_IN.search(file or "") or (is_like_ours and file == ""):
                 (twins if name in TWINS else lost).add(name)
                 tokens[index] = named["before"] + name + named["call"]
                 continue
-            if is_like_ours and (file := _other_file(home, links)):
-                namesakes.add((file, name))
+            if is_like_ours and file:
+                namesakes.add(f"{name} in {file}")
             if name + named["call"] in lost_names and not re.match(r"\[[1-9]", home):
                 lost.add(f"the name {named['name']}")
         if "[" in token:
@@ -68,54 +68,35 @@ def rewrite(formula: str, links: Links, lost_names: Collection[str]) -> Rewritte
     return Rewritten("".join(tokens), twins, lost, namesakes)
 
 
-def without_spills(formula: str, fixed: Callable[[str], str | None]) -> str:
-    """Replace each reference such as A3# for which `fixed`, given A3, has a range."""
-    tokens = _tokens(formula)
-    for index, token in enumerate(tokens):
-        if token.upper().endswith(_SPILL):
-            is_simple = tokens[index + 2] == ")"
-            if area := fixed(tokens[index + 1] if is_simple else ""):
-                tokens[index : index + 3] = token[: -len(_SPILL)], area, ""
-    return "".join(tokens)
-
-
 def signs_of_change(links: Links) -> re.Pattern[str]:
     """Finds, in a formula in capitals, whatever `rewrite` could change, and a little more.
 
-    Like `signs_of_loss`, it spares most formulas the tokenizer.
+    It spares most formulas the tokenizer.
     """
     signs = [rf"(?:{'|'.join(FUNCTIONS)})\(", "XLMETRICS"]
     return re.compile("|".join([*signs, r"\[\d+\]"] if links.ids else signs))
 
 
-def signs_of_loss(links: Links, lost_names: Collection[str]) -> re.Pattern[str]:
-    """Finds, in a formula in capitals, whatever could have no twin."""
+def loss_finder(links: Links, lost_names: Collection[str]) -> Callable[[str], set[str]]:
+    """Gives what a formula uses that has no twin. It too looks for signs first."""
     homes = [r"\.XLAM?+", *(rf"\[{place}\]" for place in links.ids)]
     no_twin = [rf"{home}(?!'?!(?:{'|'.join(TWINS)})\()" for home in homes]
     tables = [f"{name}(" for name in FUNCTIONS if name not in TWINS]
-    return re.compile("|".join([*no_twin, *map(re.escape, [*tables, *lost_names])]))
+    signs = re.compile("|".join([*no_twin, *map(re.escape, [*tables, *lost_names])]))
+    return lambda text: (
+        rewrite(text, links, lost_names).lost if signs.search(text.upper()) else set()
+    )
 
 
-def _is_add_in(home: str, links: Links) -> bool:
-    place = re.fullmatch(r"\[(\d+)\]", home)
-    return int(place[1]) in links.ids if place else bool(ADD_IN.search(home))
-
-
-def _is_unbound(home: str, links: Links) -> bool:
-    """Whether a call names no file. LibreOffice drops the link to an add-in, but leaves its [1]."""
-    place = re.fullmatch(r"\[(\d+)\]", home)
-    return int(place[1]) not in links.files if place else not home
-
-
-def _other_file(home: str, links: Links) -> str | None:
-    """The file that `home` names, if it is not a sheet or the workbook itself."""
+def _file_of(home: str, links: Links) -> str | None:
+    """The file that `home` names; "" if it names nothing, and None if it is a sheet."""
     if place := re.fullmatch(r"\[(\d+)\]", home):
-        return links.files.get(int(place[1]))
-    named = re.search(r"[^/\\]*\.xl\w+$", home, re.IGNORECASE)
+        return links.files.get(int(place[1]), "")  # LibreOffice drops a link, but leaves its [1].
+    named = ADD_IN.search(home) or re.search(r"[^/\\]*\.xl\w+$|^$", home, re.IGNORECASE)
     return named[0] if named else None
 
 
-def _tokens(formula: str) -> list[str]:
+def tokens_in(formula: str) -> list[str]:
     try:
         return tokens_of(formula)
     except ValueError as error:

@@ -31,8 +31,9 @@ def find_links(book: Workbook) -> Links:
     ids, files = {}, {}
     for place, link_id in enumerate(book.external_links(), 1):
         paths = [unquote(to.part) for to in book.package.links(book.links[link_id].part).values()]
-        files[place] = paths[0].rpartition("/")[2] if paths else "another file"
-        if any(map(ADD_IN.search, paths)):
+        path = next(filter(ADD_IN.search, paths), paths[0] if paths else "")
+        files[place] = path.rpartition("/")[2] or "another file"
+        if ADD_IN.search(path):
             ids[place] = link_id
     return Links(ids, files)
 

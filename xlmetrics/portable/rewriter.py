@@ -2,15 +2,13 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, field
-from functools import partial
 
 from xlmetrics.core.errors import UserError
 from xlmetrics.portable import markup
-from xlmetrics.portable.formulas import rewrite, signs_of_change, signs_of_loss, without_spills
+from xlmetrics.portable.formulas import loss_finder, rewrite, signs_of_change
 from xlmetrics.portable.freeze import Frozen
 from xlmetrics.portable.links import Links
-from xlmetrics.portable.spills import fixed_range
+from xlmetrics.portable.spills import without_spills
 
 #: Cells, charts, rules, validations, names, table columns, and the controls of older versions.
 _FORMULA = markup.leaf(
@@ -25,25 +23,16 @@ _COLUMN = markup.element("tableColumn")
 _COLUMN_FORMULA = markup.element("calculatedColumnFormula|totalsRowFormula")
 
 
-@dataclass
 class Rewriter:
-    """It takes note of the twins that are called."""
+    """It takes note of the twins and the namesakes that are called."""
 
-    links: Links
-    lost_names: Collection[str]
-    frozen: list[Frozen] = field(default_factory=list)
-    twins: set[str] = field(default_factory=set)
-    namesakes: set[tuple[str, str]] = field(default_factory=set)
-
-    def __post_init__(self) -> None:
-        self._signs_of_change = signs_of_change(self.links)
-        self._signs_of_loss = signs_of_loss(self.links, self.lost_names)
-
-    def lost_in(self, formula: str) -> set[str]:
-        """What a formula uses that has no twin."""
-        if not self._signs_of_loss.search(formula.upper()):
-            return set()
-        return rewrite(formula, self.links, self.lost_names).lost
+    def __init__(self, links: Links, lost_names: Collection[str]) -> None:
+        self._links, self._lost_names = links, lost_names
+        self._signs_of_change = signs_of_change(links)
+        self.lost_in = loss_finder(links, lost_names)
+        self.frozen: list[Frozen] = []
+        self.twins: set[str] = set()
+        self.namesakes: set[str] = set()
 
     def without_lost_columns(self, table: bytes) -> bytes:
         """A table's column whose cells became values must not fill new rows with the formula."""
@@ -86,12 +75,10 @@ class Rewriter:
                 "refer to the cell."
             )
         if self._signs_of_change.search(old.upper()):
-            new, twins, _, namesakes = rewrite(old, self.links, self.lost_names)
+            new, twins, _, namesakes = rewrite(old, self._links, self._lost_names)
             self.twins.update(twins)
             self.namesakes.update(namesakes)
-        if self.frozen and "ANCHORARRAY" in new.upper():
-            fixed = partial(fixed_range, sheet=sheet, frozen=self.frozen, moves=moves)
-            new = without_spills(new, fixed)
+        new = without_spills(new, sheet, self.frozen, moves=moves)
         if new == old:
             return found[0]
         return markup.replaced(found, group, markup.escaped(new, quotes=group == "value"))
