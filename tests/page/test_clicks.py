@@ -177,6 +177,22 @@ def test_a_report_may_come_before_its_data(small, write, tmp_path):
     assert renamed.give("D", "predicted").figures("SSE") == {"Forecast": "25", "Other": "4"}
 
 
+def test_a_model_a_period_or_a_measure_can_be_ticked_and_unticked(small):
+    def tick(name, text):
+        (option,) = (each for each in small.control(name)["options"] if each["text"] == text)
+        return small.do(**option["change"]).settings.get(name)
+
+    assert [tick("focus", each) for each in ("Model B", "Forecast", "Forecast")] == [
+        "Model B",
+        "Forecast",
+        None,
+    ]
+    small.set("measures", "MAE")
+    assert (tick("measures", "SSE"), tick("measures", "MAE")) == ("MAE,SSE", "SSE")
+    assert tick("through", "Mar") == "Mar"
+    assert small.figures("SSE") == {"Forecast": "25", "Model B": "3"}
+
+
 def test_a_value_that_a_setting_cannot_have_changes_nothing(small):
     with pytest.raises(Refused, match='The setting "Hidden rows" must be'):
         small.set("hidden", "sometimes")
