@@ -165,3 +165,10 @@ def test_the_left_out_sheet_says_so_if_no_row_was():
     found = document(COSTS)
     assert opened(workbook_of(found))["Left out"]["A2"].value == "No row was left out."
     assert found.omissions() == []
+
+
+def test_gauges_that_have_different_measures_share_no_table():
+    weighted = quantity(ACTUAL, {"Sim": PREDICTED}, name="Upper", weights=[1, 2, 1, 2])
+    found = document(weighted, COSTS, kind="hydrology")
+    tables = (table for section in found.summary().sections for table in section.tables)
+    assert [table.caption for table in tables] == ["Upper", "Costs"]

@@ -9,6 +9,7 @@ import pytest
 from tests.report.conftest import drawn, months, opened, parts, summary, table
 from tests.report.studies import rows_of
 from xlmetrics.report.exhibits import details
+from xlmetrics.report.planning import items
 
 BY = "--by", "Product", "--by", "Site"
 MODELS = ["Statistical", "Planner"]
@@ -152,6 +153,13 @@ def test_a_workbook_that_cannot_hold_every_group_says_which_it_kept(report, sale
     assert summary(target.read_bytes())["Groups sheet"][0].startswith(said)
     assert opened(target.read_bytes())["Groups"].max_row == 1 + 8 + 1
     assert len(report.json(rows_of(sales), *BY)["groups"]) == 6
+
+
+def test_a_list_of_items_that_no_sheet_can_hold_says_so(report, sales, monkeypatch):
+    monkeypatch.setattr(items, "_MOST_ITEMS", 4)
+    content = report.workbook(rows_of(sales), *BY)
+    assert summary(content)["Items sheet"][0] == "The worst 4 of 6 items."
+    assert opened(content)["Items"].max_row == 1 + 4 + 1
 
 
 def test_of_many_models_the_first_sheet_has_the_best_and_the_focus(report):

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from tests.report.conftest import months
 from tests.report.made_up import column, document, key, quantity, said
 
 
@@ -109,3 +110,16 @@ def test_the_methods_count_no_total_of_another_table(report):
     first, second = report.json(rows, *pairs, "--skip", "5")["quantities"]
     assert "No row was left out." in first["methods"]
     assert "Left out of some or all figures: 1 row" in second["methods"]
+
+
+def test_what_was_known_is_told_for_the_lag_of_the_model_in_focus(report):
+    """Only Late has a forecast at lag 3, and only Early and Other have one at lag 1."""
+    rows = [["Month", "Lag", "Actual", "Early", "Other", "Late"]]
+    for month, actual in zip(months(8), range(10, 90, 10), strict=True):
+        rows += [[month, 1, actual, actual + 1, actual - 3, None]]
+        rows += [[month, 3, actual, None, None, actual + 2]]
+    flags = "--actual", "C", "--predicted", "D", "--predicted", "E", "--predicted", "F"
+    assert "Known at this lag" not in report.says(rows, *flags)
+    said = report.says(rows, *flags, "--focus", "Late")
+    assert "is about Lag 3" in said["Lags"]
+    assert "that of 3 periods before" in said["Known at this lag"]

@@ -7,8 +7,10 @@ import numpy as np
 
 from xlmetrics.core.keys import count_groups
 from xlmetrics.core.review.angles import on_circle
+from xlmetrics.core.transforms.periods import Calendar
 from xlmetrics.detect.proposal import Proposal
-from xlmetrics.load.column import Content
+from xlmetrics.load.calendars import as_dates, distinct_days
+from xlmetrics.load.column import Column, Content
 from xlmetrics.load.listing import Listing
 from xlmetrics.load.moved_cells import home_of, spots_of
 from xlmetrics.load.part import Part, Scored, distinct_names
@@ -16,7 +18,6 @@ from xlmetrics.load.periods import lag_named
 from xlmetrics.load.rows import HIDDEN
 from xlmetrics.report import Finding, row_names
 from xlmetrics.report.data_notes import data_json, data_notes
-from xlmetrics.report.lag_notes import is_made_within, lag_findings
 from xlmetrics.report.left_out import left_out_rows
 from xlmetrics.report.lookup_notes import lookup_outcome
 from xlmetrics.report.match_notes import match_outcome
@@ -35,8 +36,7 @@ def reading_of(proposal: Proposal, selections: Sequence[str] = ()) -> Reading:
     joins: dict[str, object] = {}
     for part, name in zip(parts, names, strict=True):
         extract = _extract(proposal, part, name)
-        lookups, records = lookup_outcome(part)
-        findings = [*lag_findings(extract), *lookups]
+        findings, records = lookup_outcome(part)
         if part.frame.on:
             matching, outcome = match_outcome(part, extract)
             findings.insert(0, matching)
@@ -82,7 +82,7 @@ def _extract(proposal: Proposal, part: Part, name: str) -> Extract:
         attributes=attributes,
         lag=lag,
         chosen_lag=lag_named(lag, settings.lag),
-        lag_from_open_period=any(map(is_made_within, frame.labels["lag_column"].values())),
+        lag_from_open_period=any(map(_is_made_within, frame.labels["lag_column"].values())),
         errors_only=not part.models,
         where=row_namer(part),
         descriptions=row_names.descriptions(part, data.keys) if is_plan else (),
@@ -131,3 +131,12 @@ def row_namer(part: Part) -> Callable[[int], str]:
         return (f"column {column_letters(across)}" if is_turned else f"row {down}") + suffixes[at]
 
     return where
+
+
+def _is_made_within(snapshots: Column) -> bool:
+    """A cutoff is the last period that was known. So is a month, on its last day."""
+    dates = as_dates([replace(snapshots, joined_key=None).key], None)
+    if not dates or any(word in snapshots.header.lower() for word in ("cutoff", "origin")):
+        return False
+    following = distinct_days(dates) + 1
+    return not np.array_equal(Calendar().starts(following, "month"), following)

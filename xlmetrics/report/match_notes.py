@@ -17,10 +17,13 @@ from xlmetrics.report.json_data import records_of
 from xlmetrics.report.reading import Extract
 from xlmetrics.report.sentences.quoting import rate
 from xlmetrics.report.study import Study
+from xlmetrics.settings import Settings
 from xlmetrics.sheet.display import date_label, label
 from xlmetrics.text.wording import amount, counted, listed, percent, shortened
 
 _OTHERWISE = "Model", "N", "WAPE", "RMSE"
+#: Every study has WAPE and RMSE, and this one needs no more.
+_FEWEST = Settings(measures="RMSE")
 _KINDS = ("actual value", "prediction"), ("prediction", "actual value")
 
 
@@ -52,7 +55,7 @@ def match_outcome(part: Part, extract: Extract) -> tuple[Finding, dict[str, Any]
     pairs = zip(gaps.models, zeros.models, strict=True)
     gained = np.any([(gaps.scored(one) != zeros.scored(other))[rows] for one, other in pairs], 0)
     if gained.any():
-        otherwise = Study(replace(extract, data=gaps if part.counts_zeros else zeros))
+        otherwise = Study(replace(extract, data=gaps if part.counts_zeros else zeros), _FEWEST)
         figures = records_of((otherwise.compared or otherwise.own).select(_OTHERWISE))
         said.append(_if_otherwise(part, figures, is_volume=otherwise.is_volume))
         if gained.sum() < sum(side.rows for side in unmatched):

@@ -68,7 +68,7 @@ def series_of(found: Extract, focus: Quantity | None) -> Series:
     if lag := found.lag:
         kept = main_lag(data, lag, focus, found.chosen_lag)
         data, rows = with_history(data, kept)
-        data = replace(data, horizon=horizon_of(found, int(kept.argmax())))
+        data = replace(data, horizon=_horizon(found, int(kept.argmax())))
     if not data.time:
         return Series(data, rows, Order.POSSIBLE if found.may_be_series else Order.MIXED)
     try:
@@ -85,7 +85,7 @@ def series_of(found: Extract, focus: Quantity | None) -> Series:
     return series
 
 
-def horizon_of(found: Extract, row: int) -> int:
+def _horizon(found: Extract, row: int) -> int:
     """How many periods back the last actual value lay that was known at this row's lag."""
     assert found.lag
     cell = found.lag.labels[found.lag.codes[row]]

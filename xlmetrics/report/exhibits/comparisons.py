@@ -20,7 +20,7 @@ from xlmetrics.report.exhibits.exhibit import (
 from xlmetrics.report.group_figures import GroupFigures
 from xlmetrics.report.naming import group_names, key_labels, key_names, main_lag_name, model_name
 from xlmetrics.report.study import Study
-from xlmetrics.text.wording import counted
+from xlmetrics.text.wording import counted, shortened
 
 
 def of_models(study: Study) -> list[Exhibit]:
@@ -34,7 +34,7 @@ def of_models(study: Study) -> list[Exhibit]:
         if table is study.compared:
             marks = best_marks(table, measures, len(study.names))
             found = replace(found, best=marks, starred=study.champion)
-        return _titled(study, found)
+        return replace(found, for_planner=study.in_planners_words)
 
     if study.same_rows:
         about = [f"At {main_lag_name(study)}"] if study.lag else []
@@ -67,8 +67,21 @@ def _shown(study: Study, table: ResultTable, measures: Sequence[Measure]) -> Res
     return with_count(sided(table) if study.in_planners_words else table, measures)
 
 
-def _titled(study: Study, exhibit: Exhibit) -> Exhibit:
-    return replace(exhibit, for_planner=study.in_planners_words)
+def by_model(
+    exhibit: Exhibit, models: Sequence[str], measures: Sequence[Measure], only: int | None
+) -> Exhibit:
+    """The figures have a row for each label and model: name the models, or keep `only` one."""
+    if only is not None or len(models) == 1:
+        figures = exhibit.figures.take(slice(only, None, len(models)))
+        caption = f"{shortened(models[only or 0])} {exhibit.caption}"
+        return replace(exhibit, caption=caption, figures=figures)
+    ((title, texts),) = exhibit.labels
+    return replace(
+        exhibit,
+        caption=f"The models {exhibit.caption}",
+        labels=[(title, repeated(texts, len(models))), ("Model", [*models] * len(texts))],
+        best=best_marks(exhibit.figures, measures, len(models)),
+    )
 
 
 def of_lags(study: Study, most: int, *, every_model: bool) -> Exhibit | None:
@@ -79,16 +92,10 @@ def of_lags(study: Study, most: int, *, every_model: bool) -> Exhibit | None:
     models, measures = len(study.names), [m for m in study.measures if not is_ordered(m)]
     count = min(len(rows), max(2, most // models) if every_model else most)
     figures = _shown(study, table, measures).take(slice(count * models))
-    title, names = study.lag.name, key_labels(study.lag, rows[:count])
+    labels = [(study.lag.name, key_labels(study.lag, rows[:count]))]
     note = f"The first {count:,} of {len(rows):,} lags." * (count < len(rows))
-    if every_model and models > 1:
-        labels = [(title, repeated(names, models)), ("Model", study.names * count)]
-        marks = best_marks(figures, measures, models)
-        return _titled(study, Exhibit("The models at each lag", labels, figures, note, marks))
-    figures = figures.take(slice(study.focus, None, models))
-    return _titled(
-        study, Exhibit(f"{model_name(study)} at each lag", [(title, names)], figures, note)
-    )
+    found = Exhibit("at each lag", labels, figures, note, for_planner=study.in_planners_words)
+    return by_model(found, study.names, measures, None if every_model else study.focus)
 
 
 def of_quantiles(study: Study) -> list[Exhibit]:
@@ -142,4 +149,5 @@ def all_groups(study: Study, most: int) -> Exhibit:
     labels.append(("Model", study.names * len(kept)))
     numbers = np.repeat(kept, models).tolist()
     marks = best_marks(table, groups.measures, models, fair)
-    return _titled(study, Exhibit("Groups", labels, figures, note, marks, groups=numbers))
+    found = Exhibit("Groups", labels, figures, note, marks, groups=numbers)
+    return replace(found, for_planner=study.in_planners_words)

@@ -17,6 +17,8 @@ def gauges_side_by_side(studies: Sequence[Study]) -> Exhibit | None:
     """A row for each gauge's model in focus, and one for their medians."""
     if len(studies) < 2 or any(each.kind != "hydrology" or each.data.keys for each in studies):
         return None
+    if len({len(each.measures) for each in studies}) > 1:  # Weights rule some measures out.
+        return None
     studies = sorted(studies, key=actual_name)
     first, gauges = studies[0], stacked(list(map(_row, studies)))
     is_one_unit = all(each.found.unit == first.found.unit for each in studies)

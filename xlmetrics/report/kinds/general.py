@@ -15,6 +15,7 @@ from xlmetrics.report.reading import Reading
 from xlmetrics.report.sentences import baseline, best_model, cautions, misses
 from xlmetrics.report.sentences.by_series import median, repeats
 from xlmetrics.report.sentences.calibration import calibration
+from xlmetrics.report.sentences.lags import lag_cautions, lags
 from xlmetrics.report.sentences.legend import legend
 from xlmetrics.report.sentences.methods import methods
 from xlmetrics.report.sentences.problem_groups import where_the_error_is
@@ -44,6 +45,8 @@ class Chapter:
 
     def __init__(self, study: Study, reading: Reading) -> None:
         self.study, self.reading, self.name = study, reading, study.found.name
+        #: What bears so much on the figures that it is always beside them.
+        self.remarks = [*findings_in(lag_cautions(study)), *study.found.findings]
         self.findings = self._findings()
         self.cautions = self._cautions()
         self.summary, self.details = cache(self._summary), cache(self._details)
@@ -140,7 +143,7 @@ class Chapter:
 
     def _findings(self) -> list[Finding]:
         study = self.study
-        said = {"Lags": misses.lags(study)}
+        said = {"Lags": lags(study)}
         if study.has_point_forecast:
             said |= self.of_models()
             is_exact = study.figure("RMSE") == 0
@@ -148,7 +151,7 @@ class Chapter:
         said["Quantiles"] = calibration(study)
         if _BASELINE in said and baseline.loses(study):  # That is told before anything else.
             said = {_BASELINE: None} | said
-        return [*findings_in(said), *study.found.findings]
+        return [*findings_in(said), *self.remarks]
 
     def _cautions(self) -> list[Finding]:
         """What could not be worked out, the details of a test that is quoted, and what misleads."""

@@ -103,10 +103,10 @@ class Chapter(general.Chapter):
 
     @property
     def _warnings(self) -> list[Finding]:
-        """What bears so much on the figures that it stays on the first sheet."""
+        """Those of the usual sentences that stay on the first sheet."""
         lags = (each for each in self.findings if each.topic == "Lags")
         cautions = (each for each in self.cautions if each.topic != general.THE_TEST)
-        return [*lags, *self.study.found.findings, *cautions]
+        return [*lags, *self.remarks, *cautions]
 
     def _details(self) -> dict[str, Table]:
         further = [each for each in super().sentences if each not in self._warnings]

@@ -59,6 +59,8 @@ class Planning:
 
     def __init__(self, study: Study) -> None:
         self.study, self.series, self.peers = study, study.series, study.peers
+        #: Of the focus, and of the other models that have the same rows.
+        self.names = [model.name for model in study.peers.models]
         self.attributes = [key.take(study.series.rows) for key in study.found.attributes]
 
     def figures(self, rows: Mask, groups: Indexes | None = None, count: int = 1) -> ResultTable:

@@ -27,12 +27,15 @@ from xlmetrics.report.planning.figures import ABC, HIT_RATE, XYZ, Planning
 from xlmetrics.report.planning.periods import fractions
 from xlmetrics.report.sentences.quoting import weighted
 from xlmetrics.report.study import Study
+from xlmetrics.sheet.cells import MAX_ROWS
 from xlmetrics.text.wording import shortened
 
 #: The list of exceptions has so many of the largest misses, about a meeting's worth.
 _LARGEST_MISSES = 25
 #: The list of items has the accuracy of so many other models.
 _RIVALS = 5
+#: It has every item that fits on a sheet, between the header and a note.
+_MOST_ITEMS = MAX_ROWS - 2
 _OF_ITEMS = choose("ACCURACY,PBIAS,BIAS,RMSE")
 
 
@@ -189,10 +192,11 @@ def items(plan: Planning) -> Exhibit | None:
     for model in study.peers.models[1 : 1 + _RIVALS]:
         rival = scores(replace(study.data, models=(model,)), study.series.grouping, _OF_ITEMS[:1])
         columns.append(replace(rival["ACCURACY"], name=f"Accuracy of {shortened(model.name, 30)}"))
-    order = np.argsort(-found.error, kind="stable")
+    order = np.argsort(-found.error, kind="stable")[:_MOST_ITEMS]
+    note = f"The worst {len(order):,} of {len(firsts):,} items." * (len(order) < len(firsts))
     labels = _item_labels(plan, firsts[order])
     labels += [("ABC", ABC[abc[order]].tolist())]
     labels += [("XYZ", XYZ[xyz[order]].tolist())] * bool(plan.periods)
     numbers = order.tolist() if study.groups_are_series else ()
     figures = ResultTable(tuple(columns)).take(order)
-    return Exhibit("", labels, figures, groups=numbers, for_planner=True)
+    return Exhibit("", labels, figures, note, groups=numbers, for_planner=True)

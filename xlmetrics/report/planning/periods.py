@@ -1,6 +1,5 @@
 """A planner's tables about time and levels. With `every_model`, the focus is not alone in one."""
 
-from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -10,7 +9,8 @@ from xlmetrics.core.measure import Unit
 from xlmetrics.core.precise import Floats
 from xlmetrics.core.results import ResultColumn, ResultTable, stacked
 from xlmetrics.core.review.levels import in_hierarchy
-from xlmetrics.report.exhibits.exhibit import Exhibit, best_marks, repeated, sided, with_count
+from xlmetrics.report.exhibits.comparisons import by_model
+from xlmetrics.report.exhibits.exhibit import Exhibit, sided, with_count
 from xlmetrics.report.measures import PLANNERS_MEASURES
 from xlmetrics.report.naming import (
     by_weight,
@@ -21,8 +21,7 @@ from xlmetrics.report.naming import (
     period_name,
 )
 from xlmetrics.report.planning.figures import HIT_RATE, RECENT_PERIODS, Change, Planning
-from xlmetrics.report.study import Study
-from xlmetrics.text.wording import counted, shortened
+from xlmetrics.text.wording import shortened
 
 #: By how many make a year. Four may also be the working days of a week.
 _PERIOD_NOUNS = {12: "months", 52: "weeks"}
@@ -119,8 +118,8 @@ def levels(plan: Planning, *, every_model: bool) -> Exhibit:
     time = f" within each {shortened(study.data.time[-1].name, 20)}" if study.data.time else ""
     note = f"Rows are summed{time} and then scored, so misses offset each other."
     figures = with_count(sided(table), PLANNERS_MEASURES)
-    exhibit = _by_model(study, "at each level", ("Level", names), figures, every_model)
-    return replace(exhibit, note=note)
+    exhibit = Exhibit("at each level", [("Level", names)], figures, note, for_planner=True)
+    return by_model(exhibit, plan.names, PLANNERS_MEASURES, None if every_model else 0)
 
 
 def periods(plan: Planning, most: int, *, every_model: bool) -> Exhibit | None:
@@ -137,21 +136,7 @@ def periods(plan: Planning, most: int, *, every_model: bool) -> Exhibit | None:
     )
     figures = ResultTable((*totals, *with_count(sided(table), PLANNERS_MEASURES).columns))
     labels = key_names(study.data.time), joined_labels(study.data.time, found.rows[-count:])
-    exhibit = _by_model(study, f"period by period{by_weight(study)}", labels, figures, every_model)
-    if count == len(found.rows):
-        return exhibit
-    return replace(exhibit, note=f"The last {count:,} of {counted(len(found.rows), 'period')}.")
-
-
-def _by_model(
-    study: Study, how: str, labels: tuple[str, list[str]], figures: ResultTable, every_model: bool
-) -> Exhibit:
-    """`figures` has a row for each label and each of the focus's peers."""
-    names = [model.name for model in study.peers.models]
-    if not every_model or len(names) == 1:
-        figures = figures.take(slice(None, None, len(names)))
-        return Exhibit(f"{model_name(study)} {how}", [labels], figures, for_planner=True)
-    title, texts = labels
-    columns = [(title, repeated(texts, len(names))), ("Model", names * len(texts))]
-    marks = best_marks(figures, PLANNERS_MEASURES, len(names))
-    return Exhibit(f"The models {how}", columns, figures, best=marks, for_planner=True)
+    note = f"The last {count:,} of {len(found.rows):,} periods." * (count < len(found.rows))
+    caption = f"period by period{by_weight(study)}"
+    exhibit = Exhibit(caption, [labels], figures, note, for_planner=True)
+    return by_model(exhibit, plan.names, PLANNERS_MEASURES, None if every_model else 0)

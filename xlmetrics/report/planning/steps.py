@@ -14,7 +14,7 @@ from xlmetrics.report.planning.figures import Planning
 from xlmetrics.report.planning.periods import fractions
 from xlmetrics.text.wording import counted, shortened
 
-SIDES = ("up", "down")
+_SIDES = ("up", "down")
 
 
 def value_added(plan: Planning) -> Exhibit | None:
@@ -49,7 +49,7 @@ def overrides(plan: Planning, most: int) -> Exhibit | None:
     if not (steps := plan.later_steps[-most:]):
         return None
     data, _ = plan.common_steps
-    names = [f"{shortened(data.models[s].name, 36)}, {side}" for s in steps for side in SIDES]
+    names = [f"{shortened(data.models[s].name, 36)}, {side}" for s in steps for side in _SIDES]
     figures = stacked([_side_figures(side) for s in steps for side in plan.overrides[s]])
     note = (
         "Rows in which a step is above or below the step before. Their gains, in points of WAPE, "
@@ -84,7 +84,7 @@ def steps_by_label(plan: Planning, most: int) -> Exhibit | None:
 def _step_figures(counts: ResultColumn, up: Overrides, down: Overrides) -> ResultTable:
     sides = (
         replace(column, name=f"{name.capitalize()}: {column.name.lower()}")
-        for name, side in zip(SIDES, (up, down), strict=True)
+        for name, side in zip(_SIDES, (up, down), strict=True)
         for column in _side_figures(side).columns
     )
     return ResultTable((counts, fractions("Gain", up.saved + down.saved), *sides))

@@ -6,8 +6,8 @@ from xlmetrics.core.keys import group_by
 from xlmetrics.core.review.error_sources import sides
 from xlmetrics.core.review.ranking import unweighted
 from xlmetrics.core.tables.diagnosis import error_outliers
-from xlmetrics.report.naming import lag_names, main_lag_name, places, row_labels, subject
-from xlmetrics.report.sentences.quoting import in_units, rate, told_apart, weighted
+from xlmetrics.report.naming import places, row_labels, subject
+from xlmetrics.report.sentences.quoting import in_units, rate, weighted
 from xlmetrics.report.study import Study
 from xlmetrics.text.wording import counted, listed, percent, shortened
 
@@ -66,26 +66,6 @@ def _bias(study: Study) -> str | None:
     if size < _SMALL * miss:
         text += ", which is small beside its average miss"
     return f"{text}. {counts}"
-
-
-def lags(study: Study) -> str | None:
-    if study.lag is None:
-        return None
-    what = "the report" if study.lags is None else "all but the table of lags"
-    text = (
-        f"Forecasts that differ in {shortened(study.lag.name)} are never mixed: "
-        f"{what} is about {main_lag_name(study)}."
-    )
-    if study.lags is None:
-        return text
-    figures = study.lags.table[study.criterion.name].values[study.focus :: len(study.names)]
-    if len(known := np.flatnonzero(~np.isnan(figures))) < 2:
-        return text
-    ends = known[[0, -1]]
-    first, last = map(shortened, lag_names(study, study.lags.rows[ends]))
-    near, far = told_apart(study.criterion, figures[ends[0]], figures[ends[1]], study.found.unit)
-    whose = f"The {study.criterion.name} of {subject(study)}"
-    return f"{text} {whose} is {near} at {first} and {far} at {last}."
 
 
 def largest_misses(study: Study) -> str | None:

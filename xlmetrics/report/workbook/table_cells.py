@@ -65,12 +65,11 @@ def _write_figures(page: Page, top: int, at: int, column: FigureColumn) -> None:
     # A figure that is too wide for its cell would show as ###.
     style = BODY | RIGHT | {"num_format": format_code(column.format), "shrink": True}
     plain, marked, quiet = (page.format(style | more) for more in ({}, BEST, QUIET))
-    best = set(column.best)
-    for row, value in enumerate(column.values):
-        if row in column.reasons:
-            page.write_as(top + row, at, UNDEFINED, quiet)
-        else:
-            page.write_as(top + row, at, value, marked if row in best else plain)
+    page.sheet.write_column(top, at, column.values, plain)
+    for row in column.best:
+        page.write_as(top + row, at, column.values[row], marked)
+    for row in column.reasons:
+        page.write_as(top + row, at, UNDEFINED, quiet)
 
 
 def format_code(form: Format | None) -> str:
