@@ -83,12 +83,24 @@ def lognse(s: Sample, offset: float | None = None) -> Numbers:
     NSE(ln(actual + offset), ln(predicted + offset)). As hydroeval's nse with transform="log".
     """
     shift = s.per_row(s.mean(actual) / 100) if offset is None else offset
-    reason = "The pair at {at} has a value + offset of 0 or less, which has no logarithm."
-    s.refuse_rows(lambda a, p: np.minimum(a, p) <= -shift, DomainError, reason)
     least = s.per_row(s.min(actual))
+    if np.count_nonzero((least <= -shift) | (s.per_row(s.min(predicted)) <= -shift)):
+        reason = "The pair at {at} has a value + offset of 0 or less, which has no logarithm."
+        s.refuse_rows(lambda a, p: np.minimum(a, p) <= -shift, DomainError, reason)
+
     # Logarithms of ratios, which keep their digits where the values are close.
-    misses = s.mean_square(lambda a, p: log1p(absolute_error(a, p) / (np.minimum(a, p) + shift)))
-    spread = s.variance(lambda a, p: log1p((a - least) / (least + shift)))
+    def miss(a: Numbers, p: Numbers) -> Numbers:
+        ratio, lesser = absolute_error(a, p), np.minimum(a, p)
+        lesser += shift
+        ratio /= lesser
+        return log1p(ratio)
+
+    def height(a: Numbers, p: Numbers) -> Numbers:
+        ratio = a - least
+        ratio /= least + shift
+        return log1p(ratio)
+
+    misses, spread = s.mean_square(miss), s.variance(height)
     return 1 - s.divide(misses, spread, CONSTANT)
 
 

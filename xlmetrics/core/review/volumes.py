@@ -83,8 +83,10 @@ def overrides(data: Forecasts, step: int, groups: Indexes, count: int) -> list[O
     saved[np.abs(saved) <= slack] = 0
 
     def of(side: Mask) -> Overrides:
-        terms = side, side & (saved > 0), side * saved * weights_of(data)
-        return Overrides(*(np.bincount(groups, term, count).astype(np.float64) for term in terms))
+        rows = np.flatnonzero(side)
+        own, gain = groups.take(rows), saved.take(rows)
+        terms = None, gain > 0, gain if data.weights is None else gain * data.weights.take(rows)
+        return Overrides(*(np.bincount(own, term, count).astype(np.float64) for term in terms))
 
     return [of(after - before > slack), of(before - after > slack)]
 

@@ -28,6 +28,7 @@ class Whole(Sample):
     """It works through long data in blocks, and raises its first fault at once."""
 
     _unchecked = False
+    _parts: Sequence[Block] = ()
 
     @classmethod
     def unchecked(cls, columns: Columns, weights: Floats | None) -> Self:
@@ -134,16 +135,18 @@ class Whole(Sample):
 
     def _blocks(self, *, propagates: bool = False) -> Iterable[Block]:
         """The first pass checks the rows, unless a bad value `propagates` to its result."""
-        blocks: Iterable[Block] = ((self.columns, self.weights),)
-        if self.count > BLOCK:
-            parts = [slice(start, start + BLOCK) for start in range(0, self.count, BLOCK)]
-            columns = ([column[part] for part in parts] for column in self.columns)
-            weights = [None if self.weights is None else self.weights[part] for part in parts]
-            blocks = zip(zip(*columns, strict=True), weights, strict=True)
-        return self._checked(blocks) if self._unchecked and not propagates else blocks
+        if not self._parts:
+            self._parts = [(self.columns, self.weights)] if self.count <= BLOCK else self._cut()
+        return self._checked() if self._unchecked and not propagates else self._parts
 
-    def _checked(self, blocks: Iterable[Block]) -> Iterator[Block]:
-        for block in blocks:
+    def _cut(self) -> list[Block]:
+        parts = [slice(start, start + BLOCK) for start in range(0, self.count, BLOCK)]
+        columns = ([column[part] for part in parts] for column in self.columns)
+        weights = [None if self.weights is None else self.weights[part] for part in parts]
+        return list(zip(zip(*columns, strict=True), weights, strict=True))
+
+    def _checked(self) -> Iterator[Block]:
+        for block in self._parts:
             first, *others = block[0]
             for other in others:
                 if not isfinite(first.dot(other)):  # A NaN or an infinity carries through to it.
@@ -162,6 +165,7 @@ class Whole(Sample):
             raise error.at(int(bad.argmax()))
 
     def _place(self, rows: Indexes | None) -> int:
+        self._parts = ()
         return len(self._given[0][0] if rows is None else rows)
 
     def _fold(self, operation: np.ufunc, values: Numbers, identity: Numbers) -> Numbers:
@@ -184,7 +188,7 @@ class Whole(Sample):
 
 def _total(values: Numbers, weights: Numbers | None) -> Numbers:
     if weights is None and values.dtype.kind != "f":
-        return np.intp(np.count_nonzero(values)) if values.dtype.kind == "b" else values.sum()
+        return np.count_nonzero(values) if values.dtype.kind == "b" else values.sum()
     return values.dot(_ONES[: len(values)] if weights is None else weights)
 
 

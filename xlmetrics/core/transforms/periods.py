@@ -45,7 +45,7 @@ def relabelled(key: Key, labels: np.ndarray) -> Key:
     new[given] = codes
     every = np.concatenate([distinct.astype(object), key.labels[~given].astype(object)])
     return replace(
-        key, codes=new[key.codes], labels=every, blank=-1 if given.all() else len(distinct)
+        key, codes=new.take(key.codes), labels=every, blank=-1 if given.all() else len(distinct)
     )
 
 
