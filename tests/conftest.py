@@ -30,6 +30,7 @@ def as_if_long(monkeypatch):
         "core.keys._MANY_TEXTS": 2,
         "core.keys._SEARCH_STEP": 1,
         "core.scoring._PIECE": 7,
+        "core.scoring._SHORT": 0,
         "core.hashing._FIRST_BITS": 2,
         "files.package._BLOCK": 100,
         "files.store._BATCH": 3,

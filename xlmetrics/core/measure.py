@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from xlmetrics.core.arrays import accepted, paired
-from xlmetrics.core.errors import DomainError
+from xlmetrics.core.errors import DomainError, MetricError
 from xlmetrics.core.figures import TOO_LARGE, Figures
 from xlmetrics.core.history import History
 from xlmetrics.core.options import OPTIONS
@@ -145,7 +145,10 @@ class Measure:
     def figures_as(self, sample: Sample, history: History | None = None) -> Figures:
         """`figures`, for a caller that has chosen between floats and decimals."""
         options = {**self.options, "history": history} if self.needs_history else self.options
-        figures = Figures.of(self._apply(sample, options), sample.faults)
+        try:
+            figures = Figures.of(self._apply(sample, options), sample.faults)
+        except MetricError as error:  # A `Whole` raises its fault.
+            return Figures.failed(error)
         if figures.causes:  # A fault beyond the sample's own is a value that is too large.
             sample.doubt(figures.faults == len(sample.faults))
         return figures

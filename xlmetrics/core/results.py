@@ -40,7 +40,7 @@ class ResultColumn:
     labels: NDArray[Any] | None = None
 
     @classmethod
-    def of(cls, name: str, figures: Figures, unit: Unit) -> "ResultColumn":
+    def of(cls, name: str, figures: Figures, unit: Unit | None) -> "ResultColumn":
         """A column of figures, some of which may be undefined."""
         return cls(name, figures.values, unit, faults=figures)
 
@@ -52,6 +52,12 @@ class ResultColumn:
     @classmethod
     def of_key(cls, key: Key, role: Role = Role.GIVEN) -> "ResultColumn":
         return cls(key.name, key.labels.take(key.codes), role=role, labels=key.labels)
+
+    @property
+    def figures(self) -> Figures:
+        """Those that it was made `of`."""
+        assert self.faults is not None
+        return self.faults
 
     def take(self, rows: Indexes | slice) -> "ResultColumn":
         faults = None if self.faults is None else self.faults[rows]

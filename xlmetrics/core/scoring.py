@@ -16,14 +16,16 @@ from xlmetrics.core.keys import Grouping, take
 from xlmetrics.core.measure import Measure
 from xlmetrics.core.precise import Floats, Indexes
 from xlmetrics.core.results import ResultColumn, ResultTable
+from xlmetrics.core.samples.base import Sample
 from xlmetrics.core.samples.groups import Groups
+from xlmetrics.core.samples.whole import one_group
 from xlmetrics.core.transforms.common_rows import common_rows
 from xlmetrics.core.transforms.ordering import Ordering, by_group, in_time
 from xlmetrics.core.transforms.sums import summed
 
 _NO_COMMON_ROW = UndefinedError("No row has a prediction from every model.", cure=Cure.ONE_MODEL)
-#: About how many values are scored together, so that they stay in the processor's cache.
-_PIECE = 1 << 18
+#: The most values for which the models go together, and about the most rows in any piece.
+_SHORT, _PIECE = 1 << 15, 1 << 18
 
 
 def compared(data: Forecasts, grouping: Grouping, measures: Sequence[Measure]) -> ResultTable:
@@ -52,7 +54,7 @@ def scores(data: Forecasts, grouping: Grouping, measures: Sequence[Measure]) -> 
     interleaved = np.arange(len(names) * len(ordering.sizes)).reshape(len(names), -1).T.ravel()
     columns = [
         ResultColumn.of_labels("Model", names, np.arange(len(interleaved)) % len(names)),
-        ResultColumn("N", np.concatenate(counts)[interleaved]),
+        ResultColumn("N", np.hstack(counts)[interleaved]),
     ]
     for measure, figures in zip(measures, zip(*parts, strict=True), strict=True):
         columns.append(
@@ -76,7 +78,7 @@ def _past(data: Forecasts, ordering: Ordering) -> Floats:
 
 def _pieces(
     data: Forecasts, ordering: Ordering, past: Floats | None
-) -> Iterator[tuple[Groups, History | None, Callable[[MetricError], MetricError]]]:
+) -> Iterator[tuple[Sample, History | None, Callable[[MetricError], MetricError]]]:
     """Samples of the first model's groups and then of the next's, each with its history.
 
     Short data has its models end to end, so that each step is one call to numpy. Long data is cut
@@ -85,7 +87,7 @@ def _pieces(
     bounds = np.append(0, np.cumsum(ordering.sizes))
     length, groups = int(bounds[-1]), len(ordering.sizes)
     cuts = sorted(set(bounds.searchsorted(range(_PIECE, length, _PIECE)).tolist()) - {groups})
-    together = max(1, _PIECE // max(1, length))
+    together = max(1, _SHORT // max(1, length))
     actual = ordering.arrange(data.actual.values)
     weights = None if data.weights is None else ordering.arrange(data.weights)
     for first in range(0, len(data.models), together):
@@ -99,8 +101,12 @@ def _pieces(
                 repeated(ordering.steps, rows),
             )
             pair = repeated(actual, rows), _end_to_end([take(m.values, origins) for m in models])
+            own_weights = repeated(weights, rows)
+            is_whole = length > _SHORT and len(sizes) == 1 and steps is None
             yield (
-                Groups(sizes, pair, repeated(weights, rows), steps),
+                one_group(pair, own_weights)
+                if is_whole
+                else Groups(sizes, pair, own_weights, steps),
                 None if past is None else History(repeated(past, rows), sizes, steps),
                 partial(_explain, data, models, origins),
             )
@@ -111,7 +117,7 @@ def _repeated(times: int, values: Any, part: slice) -> Any:
 
 
 def _end_to_end(parts: list[Any]) -> Any:
-    return parts[0] if len(parts) == 1 else np.concatenate(parts)
+    return np.ascontiguousarray(parts[0]) if len(parts) == 1 else np.concatenate(parts)
 
 
 def _explain(

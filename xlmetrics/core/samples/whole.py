@@ -186,6 +186,14 @@ class Whole(Sample):
         return one_group.fork(self.exact).median(term)[0]
 
 
+def one_group(columns: Columns, weights: Floats | None = None) -> Sample:
+    """The quick sample of all the rows or, if that refuses them, one that records why."""
+    try:
+        return Whole(columns, weights)
+    except MetricError:
+        return Groups(np.array([len(columns[0])]), columns, weights)
+
+
 def _total(values: Numbers, weights: Numbers | None) -> Numbers:
     if weights is None and values.dtype.kind != "f":
         return np.count_nonzero(values) if values.dtype.kind == "b" else values.sum()

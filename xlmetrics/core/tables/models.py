@@ -149,8 +149,7 @@ def means(lists: Sequence[Figures]) -> Figures:
 
 def _shared_figures(groups: ResultTable, measure: Measure, models: int) -> list[Figures]:
     """Each model's figures for the groups that all of them have."""
-    figures, counts = groups[measure.name].faults, groups["N"].values.reshape(-1, models)
-    assert figures is not None
+    figures, counts = groups[measure.name].figures, groups["N"].values.reshape(-1, models)
     has_rows = counts > 0
     shared = (has_rows | ~has_rows.any(axis=0)).all(axis=1)
     return [figures[np.flatnonzero(shared & has_rows[:, m]) * models + m] for m in range(models)]

@@ -1,21 +1,21 @@
 """The quantiles of one forecast, each scored by its own loss."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from xlmetrics.core.errors import MetricError, OptionError, SizeError
+from xlmetrics.core.errors import OptionError, SizeError
 from xlmetrics.core.figures import Figures
 from xlmetrics.core.forecasts import Forecasts, Quantity
-from xlmetrics.core.measure import Measure, Unit
+from xlmetrics.core.measure import Unit
 from xlmetrics.core.measures import MEASURES
 from xlmetrics.core.options import checked, from_text
-from xlmetrics.core.precise import Numbers
+from xlmetrics.core.precise import Indexes, Numbers
 from xlmetrics.core.results import ResultColumn, ResultTable
 from xlmetrics.core.samples.base import Sample
-from xlmetrics.core.samples.whole import Whole
+from xlmetrics.core.samples.whole import one_group
 from xlmetrics.core.table import table
 from xlmetrics.core.tables.models import means
 from xlmetrics.core.transforms.common_rows import common_rows
@@ -30,6 +30,7 @@ _PINBALL = MEASURES["PINBALL"]
 _SHARE = replace(
     _PINBALL, name="Share at or below", unit=Unit.FRACTION, arithmetic=_share_at_or_below
 )
+_MEASURES = _PINBALL, _SHARE
 
 
 @table("actual, predictions, [quantiles]")
@@ -40,48 +41,26 @@ def error_quantiles(data: Forecasts, quantiles: Iterable[float] | None = None) -
     """
     levels, data = _levels(data.models, quantiles), common_rows(data)
     each = (_scored(data, model, level) for model, level in zip(data.models, levels, strict=True))
-    counts, losses, shares = zip(*each, strict=True)
-    figures = Figures.joined(losses), Figures.joined(shares)
-
-    def mean() -> ResultTable:
-        label = ResultColumn("Quantile", np.array(["Mean"], object))
-        return _table(label, [min(counts)], *(means([each]) for each in figures))
-
-    quantile = ResultColumn("Quantile", np.array(levels), Unit.NONE)
-    return replace(_table(quantile, counts, *figures), total=mean)
+    counts, *parts = zip(*each, strict=True)
+    figures = [
+        ResultColumn.of(measure.name, Figures.joined(own), measure.unit)
+        for measure, own in zip(_MEASURES, parts, strict=True)
+    ]
+    quantile, n = ResultColumn("Quantile", np.array(levels), Unit.NONE), np.hstack(counts)
+    return ResultTable((quantile, ResultColumn("N", n), *figures), total=partial(_mean, n, figures))
 
 
-def _table(
-    label: ResultColumn, counts: Sequence[int], loss: Figures, share: Figures
-) -> ResultTable:
-    return ResultTable(
-        (
-            label,
-            ResultColumn("N", np.array(counts)),
-            ResultColumn.of(_PINBALL.name, loss, _PINBALL.unit),
-            ResultColumn.of(_SHARE.name, share, _SHARE.unit),
-        )
-    )
-
-
-def _scored(data: Forecasts, model: Quantity, level: float) -> tuple[int, Figures, Figures]:
+def _scored(data: Forecasts, model: Quantity, level: float) -> tuple[Numbers, ...]:
     """One quantile's count of pairs, its loss and its share."""
+    sample = one_group((data.actual.values, np.ascontiguousarray(model.values)))
+    found = (measure.with_options(quantile=level).figures(sample) for measure in _MEASURES)
+    return sample.count, *(each.explained(partial(data.explain, models=[model])) for each in found)
 
-    def failed(error: MetricError) -> Figures:
-        return Figures.failed(error).explained(partial(data.explain, models=[model]))
 
-    def figure(measure: Measure) -> Figures:
-        try:
-            return Figures.of(measure.value(sample, {"quantile": level}))
-        except MetricError as error:
-            return failed(error)
-
-    try:
-        sample = Whole((data.actual.values, np.ascontiguousarray(model.values)))
-    except MetricError as error:
-        pairs = np.isfinite(data.actual.values) & np.isfinite(model.values)
-        return int(np.count_nonzero(pairs)), failed(error), failed(error)
-    return sample.count, figure(_PINBALL), figure(_SHARE)
+def _mean(counts: Indexes, columns: list[ResultColumn]) -> ResultTable:
+    label = ResultColumn("Quantile", np.array(["Mean"], object))
+    figures = (ResultColumn.of(each.name, means([each.figures]), each.unit) for each in columns)
+    return ResultTable((label, ResultColumn("N", counts.min()[None]), *figures))
 
 
 def _levels(models: tuple[Quantity, ...], given: Iterable[object] | None) -> list[float]:

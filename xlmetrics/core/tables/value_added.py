@@ -61,10 +61,9 @@ def _distance(values: Floats, measure: Measure) -> Floats:
 
 def _gain(name: str, column: ResultColumn, measure: Measure, rivals: Indexes) -> ResultColumn:
     """Each step's gain over its rival. If either has no figure, that one's reason is the gain's."""
-    assert column.faults is not None
     distance = _distance(column.values, measure)
     culprits = np.where(np.isnan(distance), np.arange(len(rivals)), rivals)
-    gains = replace(column.faults[culprits], values=distance[rivals] - distance)
+    gains = replace(column.figures[culprits], values=distance[rivals] - distance)
     return _without_first(name, gains, measure.unit)
 
 

@@ -95,7 +95,7 @@ def _spelling(key: Key, codes: Indexes) -> NDArray[Any]:
     if numbers is not None:
         return numbers
     if key.ignores_case:
-        return _objects(x.lower() if isinstance(x, str) else x for x in labels.tolist())
+        return _objects([x.lower() if isinstance(x, str) else x for x in labels.tolist()])
     return labels.astype(object, copy=False)
 
 
