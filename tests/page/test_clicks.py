@@ -189,6 +189,7 @@ def test_a_model_a_period_or_a_measure_can_be_ticked_and_unticked(small):
     ]
     small.set("measures", "MAE")
     assert (tick("measures", "SSE"), tick("measures", "MAE")) == ("MAE,SSE", "SSE")
+    assert (tick("fill_down", "Month"), tick("fill_down", "Month")) == ("Month", None)
     assert tick("through", "Mar") == "Mar"
     assert small.figures("SSE") == {"Forecast": "25", "Model B": "3"}
 

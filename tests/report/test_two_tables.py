@@ -176,9 +176,11 @@ def test_a_key_that_differs_throughout_stops_the_match_until_others_are_named(re
         [["Site", *rows[0]], *([site, *row] for row in rows[1:])]
         for site, rows in (("North", SALES), ("South", PLAN))
     )
-    assert "The keys are Site, Product and Month" in report.refusal(sales, *plan(forecasts))
-    found = report.json(sales, *plan(forecasts), "--on", "Product", "--on", "Month")
-    assert figures(found) == [0.05]
+    assert "More rows find a partner without Site (A)" in report.refusal(sales, *plan(forecasts))
+    keys = "--on", "Product", "--on", "Month"
+    refusal = report.refusal(sales, *plan(forecasts), "--on", "Site", *keys)
+    assert "The keys are Site, Product and Month" in refusal
+    assert figures(report.json(sales, *plan(forecasts), *keys)) == [0.05]
 
 
 def test_a_code_matches_whether_it_is_a_number_or_text(report, plan):

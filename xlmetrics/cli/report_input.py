@@ -89,8 +89,11 @@ def _inputs(arguments: argparse.Namespace) -> tuple[Sources, Settings]:
     earlier = stored.lasting if stored else given
     decimal, encoding = given.decimal or earlier.decimal, given.encoding or earlier.encoding
 
+    paths = [arguments.file, *arguments.forecast, *map(Path, arguments.lookup)]
+
     def opened(path: Path) -> Source:
-        return Source.of_book(open_book(path, decimal=decimal, encoding=encoding))
+        book = open_book(path, decimal=decimal, encoding=encoding)
+        return Source.of_book(book, _title(path, paths))
 
     first = opened(arguments.file)
     # Only what is typed here may be a file: a stored `lookup` always means a sheet.
@@ -101,6 +104,14 @@ def _inputs(arguments: argparse.Namespace) -> tuple[Sources, Settings]:
     forecasts = Source.of_several(list(map(opened, arguments.forecast)))
     sources = Sources(first, forecasts, lookups=lookups)
     return sources, like(stored, sources, given) if stored else given
+
+
+def _title(path: Path, every: Sequence[Path]) -> str:
+    """Its name, with as many of its folders as tell it from the other files."""
+    own = path.resolve().parts
+    others = {each.resolve().parts for each in every} - {own}
+    count = next(n for n in range(1, len(own) + 1) if all(o[-n:] != own[-n:] for o in others))
+    return "/".join(own[-count:]) if count > 1 else path.name
 
 
 def _with_options(questions: Sequence[Question]) -> Iterator[str]:

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from xlmetrics.core.keys import Grouping, group_by
 from xlmetrics.core.precise import Indexes
+from xlmetrics.detect.false_keys import names_each_row
 from xlmetrics.detect.lists import (
     groups_in,
     is_mostly_filled,
@@ -16,8 +18,8 @@ from xlmetrics.detect.lists import (
     readable,
     time_columns,
 )
-from xlmetrics.detect.match_keys import key_candidates
-from xlmetrics.detect.meanings import counts_rows, is_label, is_whole, meaning
+from xlmetrics.detect.match_keys import key_candidates, keys_beside
+from xlmetrics.detect.meanings import is_label, is_whole, meaning
 from xlmetrics.detect.proposal import Proposal
 from xlmetrics.load.column import Column, Content
 from xlmetrics.load.frame import names_in
@@ -71,7 +73,10 @@ def _written_once(listing: Listing, lists: Sequence[Listing], settings: Settings
     held = {c: filled_down(w, table.height).take(rows) for c, w in whole.items()}
     areas = map(table.page.flipped, table.page.read_structure().merged)
     merged = {a.left for a in areas if a.bottom > a.top and a.overlap(table.area)}
-    labels = readable(c for c in labels if meaning(c) is Meaning.TIME or not counts_rows(c))
+    time = time_columns(listing, settings.time)
+    labels = [
+        c for c in readable(labels) if c in gappy or c in time or not names_each_row(listing, c)
+    ]
 
     def told_apart(filling: Sequence[Column]) -> bool:
         used = (held.get(c, c) for c in labels if c in filling or c not in gappy)
@@ -126,14 +131,18 @@ def _roles(lists: Sequence[Listing], settings: Settings) -> _Roles:
         ]
         for setting in ("time", "by", "series", "weight", "lag_column", "model_column")
     }
-    matched = key_columns(lists, settings.on)[0] if len(lists) > 1 and settings.on else None
+    keys = key_columns(lists, settings.on) if len(lists) > 1 and settings.on else None
+    matched = keys[0] if keys else None
     time = given["time"] if settings.time is not None else _time(lists, settings, matched)
+    # The rows are told apart in the first list, whichever list's name the user gave for the time.
+    partners = dict(zip(keys[-1], keys[0], strict=True)) if keys else {}
+    time = [c for c in (partners.get(each, each) for each in time) if c in ours.labels]
     taken = {*time, *given["weight"], *given["lag_column"], *given["model_column"]}
     labels = [c for c in (ours.labels if matched is None else matched) if c not in taken]
     roles: _Roles = {"lag_column": given["lag_column"], "model_column": given["model_column"]}
     if settings.model_column is None:
         free = [c for c in theirs.labels if c not in taken and c not in given["by"]]
-        roles["model_column"] = _model_column(theirs, free, is_alone=len(lists) == 1)
+        roles["model_column"] = _model_column(theirs, free, settings, is_alone=len(lists) == 1)
     labels = [c for c in labels if c not in roles["model_column"]]
     lags = readable(c for c in theirs.labels if meaning(c) is Meaning.LAG and c not in taken)
     known = [*time, *(c for c in roles["model_column"] if c in ours.labels)]
@@ -166,8 +175,8 @@ def _roles(lists: Sequence[Listing], settings: Settings) -> _Roles:
     coarser = (c for c in (*spare, *named) if len(c.key.labels) < count == groups_in([*series, c]))
     roles |= {"sum_by": list(coarser), "by": series or _fewest(spare, [])}
     if roles["model_column"] and len(lists) == 1 and not settings.actual_label:
-        keys = readable(c for c in key_candidates(ours) if c not in known)
-        roles["on"] = _fewest(keys, [c for c in known if c not in roles["model_column"]])
+        others = keys_beside(ours, roles["model_column"][0], settings)
+        roles["on"] = _fewest([column for column in others if column not in known], known)
     return roles
 
 
@@ -265,7 +274,9 @@ def _fewest(columns: Sequence[Column], known: Sequence[Column]) -> list[Column]:
     return sorted(series, key=lambda column: (len(column.key.labels), columns.index(column)))
 
 
-def _model_column(listing: Listing, columns: Sequence[Column], *, is_alone: bool) -> list[Column]:
+def _model_column(
+    listing: Listing, columns: Sequence[Column], settings: Settings, *, is_alone: bool
+) -> list[Column]:
     """Labels that name models, each of which has the same actual values. A car's model has not."""
     for column in readable(
         c for c in columns if c.holds is Content.TEXT and not _is_mostly_distinct(c)
@@ -276,18 +287,16 @@ def _model_column(listing: Listing, columns: Sequence[Column], *, is_alone: bool
         are_methods = np.mean([meaning_of(str(text)) in PREDICTING for text in key.labels]) > 0.5
         if not (are_methods or names_models(column.header)):
             continue
-        others = readable(c for c in key_candidates(listing) if c is not column)
-        if groups_in(others) == groups_in([*others, column]):
-            continue  # It tells no rows apart.
+        others = keys_beside(listing, column, settings)
+        tells_apart = groups_in(others) < groups_in([*others, column])
         # One or two values may agree by chance, unless the labels themselves name methods.
-        if not is_alone or _share_actuals(
-            listing.values[0], column, others, 1 if are_methods else 3
-        ):
+        shares = partial(_share_actuals, listing.values[0], column, 1 if are_methods else 3)
+        if (tells_apart and (not is_alone or shares(others))) or (is_alone and shares([])):
             return [column]
     return []
 
 
-def _share_actuals(actual: Column, models: Column, others: Sequence[Column], fewest: int) -> bool:
+def _share_actuals(actual: Column, models: Column, fewest: int, others: Sequence[Column]) -> bool:
     """Whether rows with the same keys mostly have one actual value, however many rows are missing.
 
     With no keys to go by, every actual value must be there for every model.

@@ -69,23 +69,24 @@ def is_mostly_filled(column: Column) -> bool:
     return 2 * int(np.count_nonzero(key.codes == key.blank)) < len(key.codes)
 
 
+def period_columns(listing: Listing, *, looked_up: bool = False) -> list[Column]:
+    """The nearest first. One that never changes, as the date of an export, yields to the others."""
+    first = listing.values[0].number
+    own = (c for c in listing.labels if (looked_up or not c.lookup) and meaning(c) is Meaning.TIME)
+    periods = [c for c in readable(own) if is_mostly_filled(c) and _has_order(c.key)]
+    # Of several lists side by side, each has its dates to its left.
+    periods.sort(key=lambda c: (c.number > first, abs(first - c.number)))
+    return [column for column in periods if len(column.key.labels) > 1] or periods
+
+
 def time_columns(
     listing: Listing, named: Sequence[str] | None = None, *, looked_up: bool = False
 ) -> list[Column]:
     """Those `named`, if it has them; else the fewest that give the period, the longest first."""
-    if (chosen := list(filter(None, map(listing.named, named or ())))) and len(chosen) == len(
-        named or ()
-    ):
+    chosen = list(filter(None, map(listing.named, named or ())))
+    if named and len(chosen) == len(named):
         return chosen
-    first = listing.values[0].number
-    periods = readable(
-        column
-        for column in listing.labels
-        if (looked_up or not column.lookup) and meaning(column) is Meaning.TIME
-    )
-    # Of several lists side by side, each has its dates to its left.
-    periods.sort(key=lambda c: (c.number > first, abs(first - c.number)))
-    units = {c: _unit(c) for c in periods if is_mostly_filled(c) and _has_order(c.key)}
+    units = {column: _unit(column) for column in period_columns(listing, looked_up=looked_up)}
     time: list[Column] = []
     for column in sorted(units, key=lambda c: (units[c] != _DATE, not c.is_date, units[c])):
         is_shorter = all(units[column] > units[other] for other in time)
@@ -95,7 +96,7 @@ def time_columns(
     for column in [each for each in time[:-1] if units[each] != _YEAR]:
         if groups_in(set(time) - {column}) == groups_in(time):
             time.remove(column)
-    return [column for column in time if len(column.key.labels) > 1] or time
+    return time
 
 
 def whole_time(listing: Listing, named: Sequence[str] | None) -> list[Column]:

@@ -1,8 +1,9 @@
 """Proposes the keys by which each lookup is joined: the fewest that tell its rows apart."""
 
 from xlmetrics.core.errors import UserError
+from xlmetrics.detect.false_keys import KeyPair
 from xlmetrics.detect.lists import groups_in, lists_in, readable
-from xlmetrics.detect.match_keys import KeyPair, alike_labels, count_shared_labels, key_candidates
+from xlmetrics.detect.match_keys import alike_labels, count_shared_labels, key_candidates
 from xlmetrics.detect.meanings import holds_periods, is_label, is_whole, meaning
 from xlmetrics.detect.proposal import Proposal
 from xlmetrics.load.column import Column

@@ -1,6 +1,6 @@
 """Proposes the keys on which two lists are matched: the columns that say the same thing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -8,46 +8,65 @@ import numpy as np
 
 from xlmetrics.core.errors import MetricError
 from xlmetrics.core.transforms.matching import joined
-from xlmetrics.detect.lists import are_unique, label_name, lists_in, whole_time
+from xlmetrics.detect.false_keys import KeyPair, hindering_keys, names_each_row, without_row_numbers
+from xlmetrics.detect.lists import label_name, lists_in, readable, time_columns, whole_time
 from xlmetrics.detect.meanings import counts_rows, holds_periods, is_label, is_whole, meaning
 from xlmetrics.detect.proposal import Answer, Proposal
 from xlmetrics.load.calendars import as_dates, on_one_calendar, year_start
 from xlmetrics.load.column import Column, Content
 from xlmetrics.load.listing import Listing
+from xlmetrics.load.model_column import split
 from xlmetrics.settings import Settings
 from xlmetrics.sheet.header_words import PREDICTING, Meaning, folded, meaning_of, names_price
 from xlmetrics.text.wording import listed
 
-#: A column of the list of actual values, and one of the list of predictions.
-KeyPair = tuple[Column, Column]
 #: A column with this many labels, and this many times another's, numbers documents and not items.
 _MANY, _LOPSIDED = 10_000, 20
+_IN_ORDER = Answer("Pair the rows in order", {"on": ()})
 
 
 def propose_keys(proposal: Proposal) -> None:
     if not proposal.is_open("on"):
         return
-    settings, doubt = proposal.settings, ""
     names: dict[str, None] = {}
-    for quantity, lists in lists_in(proposal):
-        if settings.actual_label and (column := lists[0].named(settings.model_column or "")):
-            own = [c for c in key_candidates(lists[0]) if c is not column]
-            names |= dict.fromkeys(label_name(proposal, lists[0], c) for c in own)
-        elif len(lists) > 1 and not any(model.range for model in quantity.models):
-            pairs = {other: _shared_keys(lists[0], other, settings) for other in lists[1:]}
-            for other, found in pairs.items():
-                for ours, theirs in found:
-                    both = label_name(proposal, lists[0], ours), label_name(proposal, other, theirs)
-                    names["=".join(both[: 2 - (folded(both[0]) == folded(both[1]))])] = None
-                doubt = doubt or _doubt(lists[0], other, found)
-    in_order = Answer("Pair the rows in order", {"on": ()})
+    doubt, fewer = "", []
+    for ours, theirs, pairs in _meetings(proposal):
+        named = {pair: _name(proposal, ours, theirs, pair) for pair in pairs}
+        names |= dict.fromkeys(named.values())
+        if ours.table is not theirs.table:
+            doubt = doubt or _doubt(ours, theirs, pairs)
+        time = whole_time(ours, proposal.settings.time)
+        if not doubt and (found := hindering_keys(theirs, pairs, time)):
+            doubt = f"More rows find a partner without {listed([c for c, _ in found[0]])}."
+            fewer = [{named[pair] for pair in keys} for keys in found]
     if doubt and names:
-        by_label = Answer(f"Match on {listed(list(names))}", {"on": tuple(names)})
-        proposal.ask(f"{doubt} Which actual value is each prediction for?", [by_label, in_order])
+        choices = (tuple(name for name in names if name not in out) for out in (*fewer, ()))
+        answers = [Answer(f"Match on {listed(on)}", {"on": on}) for on in choices]
+        question = f"{doubt} Which actual value is each prediction for?"
+        proposal.ask(question, answers if fewer else [*answers, _IN_ORDER])
     elif doubt:
-        proposal.ask(f"{doubt} Are their rows in the same order?", [in_order])
+        proposal.ask(f"{doubt} Are their rows in the same order?", [_IN_ORDER])
     elif names:
         proposal.fill("on", tuple(names), "Both lists have these labels.")
+
+
+def _meetings(proposal: Proposal) -> Iterator[tuple[Listing, Listing, list[KeyPair]]]:
+    """Each list of predictions, after its list of actual values and before their keys."""
+    settings = proposal.settings
+    for quantity, lists in lists_in(proposal):
+        if settings.actual_label and (column := lists[0].named(settings.model_column or "")):
+            places = list(map(lists[0].labels.index, keys_beside(lists[0], column, settings)))
+            ours, *others = split(lists[0], column, settings.actual_label)
+            for theirs in others:
+                yield ours, theirs, [(ours.labels[at], theirs.labels[at]) for at in places]
+        elif not any(model.range for model in quantity.models):
+            for theirs in lists[1:]:
+                yield lists[0], theirs, _shared_keys(lists[0], theirs, settings)
+
+
+def _name(proposal: Proposal, ours: Listing, theirs: Listing, pair: KeyPair) -> str:
+    first, second = label_name(proposal, ours, pair[0]), label_name(proposal, theirs, pair[1])
+    return first if folded(first) == folded(second) else f"{first}={second}"
 
 
 def _doubt(ours: Listing, theirs: Listing, pairs: Sequence[KeyPair]) -> str:
@@ -83,6 +102,13 @@ def key_candidates(listing: Listing) -> list[Column]:
     return list(filter(labels_rows, listing.labels))
 
 
+def keys_beside(listing: Listing, models: Column, settings: Settings) -> list[Column]:
+    """Where a column names each row's model. A row's own number matches no other model's row."""
+    keys = readable(column for column in key_candidates(listing) if column is not models)
+    time = time_columns(listing, settings.time)
+    return [column for column in keys if column in time or not names_each_row(listing, column)]
+
+
 def _shared_keys(ours: Listing, theirs: Listing, settings: Settings) -> list[KeyPair]:
     own = [[c for c in key_candidates(each) if not c.lookup] for each in (ours, theirs)]
     pairs = alike_labels(*own, by_periods=False)
@@ -90,19 +116,16 @@ def _shared_keys(ours: Listing, theirs: Listing, settings: Settings) -> list[Key
     pairs += [p[::-1] for p in _through_lookups(theirs, own[0], [p[::-1] for p in pairs])]
     time = [whole_time(each, settings.time) for each in (ours, theirs)]
     periods = [pair for pair in pairs if holds_periods(pair[0])]
-    is_told = bool(settings.time) and not any(c in p for p in periods for c in (*time[0], *time[1]))
+    lacks_time = not any(c in pair for pair in periods for c in (*time[0], *time[1]))
     # One table may have Year and Month, and the other whole dates under the header Month.
     are_unlike = {len(time[0]), len(time[1])} in ({1, 2}, {1, 3})
-    if all(time) and (not periods or is_told or (are_unlike and not periods[0][0].lookup)):
+    if all(time) and (lacks_time or (are_unlike and not periods[0][0].lookup)):
         if len(time[0]) == len(time[1]):
             pairs = [*(p for p in pairs if p not in periods), *zip(*time, strict=True)]
         elif all(as_dates([c.key for c in each], year_start(settings)) for each in time):
             pairs = [*(p for p in pairs if p not in periods), (_joint(time[0]), _joint(time[1]))]
     pairs = [pair for pair in pairs if not any(map(_names_its_table, pair))]
-    # Row numbers are no key where the other keys already tell the rows apart.
-    counters = [p for p in pairs if all(map(counts_rows, p)) and not holds_periods(p[0])]
-    others = [pair for pair in pairs if pair not in counters]
-    return others if others and are_unique([first.key for first, _ in others]) else pairs
+    return without_row_numbers(pairs)
 
 
 def _through_lookups(

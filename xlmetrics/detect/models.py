@@ -16,6 +16,7 @@ from xlmetrics.sheet.header_words import (
     is_generic,
     names_amount,
     names_component,
+    names_reference,
     names_target,
 )
 from xlmetrics.text.quantile_names import read_quantile
@@ -58,6 +59,7 @@ def _is_truer(first: Column, second: Column, evidence: Evidence) -> bool:
         return (
             meaning(column) is Meaning.ACTUAL,
             meaning(column) not in PREDICTING,
+            names_reference(column.header),
             not evidence.formula(column).reads,
             meaning(column) is Meaning.QUANTITY,
             -int(evidence.rows(column)[0]),

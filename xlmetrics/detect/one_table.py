@@ -72,6 +72,7 @@ def _by_scenario(
             return []
         needs = {"model_column": name_of(found[0], table, [table]), "actual_label": found[1]}
     values = [c for c in values if meaning(c) not in NOT_VALUES and not names_price(c.header)]
+    values = [column for column in values if column.header] or values  # An index has none.
     why, is_alone = "a column says which rows are actual", len(values) == 1
     return [Candidate(c, [c], evidence, why, is_named=is_alone, needs=needs) for c in values]
 

@@ -2,30 +2,34 @@
 
 import numpy as np
 
-from xlmetrics.detect.lists import label_name, lists_in, readable
-from xlmetrics.detect.meanings import meaning
+from xlmetrics.detect.lists import label_name, lists_in, period_columns
 from xlmetrics.detect.proposal import Answer, Proposal
 from xlmetrics.load.calendars import as_dates, distinct_days, unit_of
-from xlmetrics.sheet.header_words import Meaning, folded
+from xlmetrics.load.periods import days_of_labels
+from xlmetrics.sheet.header_words import folded
 from xlmetrics.text.wording import listed
 
 
 def ask_which_date(proposal: Proposal) -> None:
-    """A header that both tables have settles it."""
+    """The header of the other table's only dates settles it."""
     ours, *others = lists_in(proposal)[0][1]
-    if not (others and proposal.is_open("time") and proposal.is_open("on")):
+    if not proposal.is_open("time") or (others and not proposal.is_open("on")):
         return
-    daily = {
-        column: dates.at(slice(None))
-        for column in readable(c for c in ours.labels if c.number and meaning(c) is Meaning.TIME)
-        if (dates := as_dates([column.key], None)) and unit_of(distinct_days(dates)) == "day"
-    }
-    theirs = {folded(c.header) for c in others[0].labels if meaning(c) is Meaning.TIME}
-    if len(daily) < 2 or not theirs or any(folded(c.header) in theirs for c in daily):
+    columns = sorted(period_columns(ours), key=ours.labels.index)
+    theirs = {folded(column.header) for other in others for column in period_columns(other)}
+    if len(columns) < 2 or (len(theirs) == 1 and any(folded(c.header) in theirs for c in columns)):
         return
-    first, *rest = daily.values()
-    if not all(np.array_equal(first, each) for each in rest):
+    dates = {column: found for column in columns if (found := as_dates([column.key], None))}
+    if len(dates) < 2:
+        return
+    days = np.array([days_of_labels(key)[key.codes] for key in dates.values()])
+    days = days[:, ~np.isnan(days).any(axis=0)]
+    if theirs and sum(unit_of(distinct_days(key)) == "day" for key in dates.values()) > 1:
+        agree = (days == days[0]).all()  # A day later may be in another month.
+    else:
+        agree = (np.diff(days[:, np.lexsort(days)]) >= 0).all()  # As a date and its month do.
+    if not agree:
         proposal.ask(
-            f"There are dates in {listed(list(daily))}. Which says what period a row is in?",
-            [Answer(str(c), {"time": (label_name(proposal, ours, c),)}) for c in daily],
+            f"There are dates in {listed(list(dates))}. Which says what period a row is in?",
+            [Answer(str(c), {"time": (label_name(proposal, ours, c),)}) for c in dates],
         )

@@ -31,8 +31,9 @@ class Source:
     page: Callable[[str | None], Page]
 
     @classmethod
-    def of_book(cls, book: Book) -> "Source":
-        read = cache(partial(_page_in, book))
+    def of_book(cls, book: Book, title: str = "") -> "Source":
+        """The report calls it by its `title`, or else by its file's name."""
+        read = cache(partial(_page_in, book, title or book.path.name))
         names = [] if _is_one_table(book) else book.visible_sheet_names
         return cls(names, lambda name: read(book.sheet_name(name)))
 
@@ -151,10 +152,10 @@ def _is_one_table(book: Book) -> bool:
     return book.sheet_names == [book.path.stem]
 
 
-def _page_in(book: Book, name: str) -> Page:
+def _page_in(book: Book, title: str, name: str) -> Page:
     sheet = book.sheet(name)
     return Page(
-        label(book.path.name if _is_one_table(book) else f"{book.path.name}, {sheet.name}"),
+        label(title if _is_one_table(book) else f"{title}, {sheet.name}"),
         sheet.columns(),
         is_date=sheet.is_date,
         is_time=sheet.is_time,

@@ -11,6 +11,7 @@ from xlmetrics.core.measure_list import choose
 from xlmetrics.core.measures import MEASURES
 from xlmetrics.load.frame import names_in
 from xlmetrics.load.periods import period_name
+from xlmetrics.page.column_roles import ROLES
 from xlmetrics.page.job import Json
 from xlmetrics.page.session import Session
 from xlmetrics.page.wording import for_page, sentence
@@ -85,7 +86,7 @@ def _options(session: Session, setting: Setting) -> list[Json]:
 
 
 def _offered(session: Session, setting: Setting) -> Iterator[str]:
-    """Columns are not offered here, since each has its own menu above the cells."""
+    """A column's role is not offered here, since it has its own menu above the cells."""
     loaded = session.loaded
     if setting.name == "measures":
         for name in MEASURES:
@@ -94,6 +95,10 @@ def _offered(session: Session, setting: Setting) -> Iterator[str]:
                 yield name
     elif setting.name == "focus" and loaded:
         yield from dict.fromkeys(m.name for part in loaded.quantities for m in part.data.models)
+    elif setting.takes is Takes.COLUMN and setting.name not in ROLES:
+        tables = (t for s in session.sheets if setting.name not in s.lacks for t in s.tables)
+        headers = (column.header for table in tables for column in table.columns if column.header)
+        yield from dict.fromkeys([*names_in(session.settings, setting.name), *headers])
     elif setting.takes is Takes.SHEET and setting.many and session.sources:
         yield from session.sources.actuals.sheet_names
     elif setting.takes is Takes.PERIOD and loaded and (time := loaded.parts[0].data.time):

@@ -236,6 +236,7 @@ def _less_offset(number: float, found: re.Match[str]) -> float:
 
 def period_in(name: str) -> float | None:
     """The one date or month in a name such as plan_2026-03.csv, plan 20260301 or Plan Mar 2026."""
+    name = re.sub(r"\(\d{1,2}\)", "", name)  # A browser numbers a second download.
     spaced = re.sub(r"(?<!\d)(20\d\d)_?(\d\d)_?(\d\d)?(?!\d)", _with_dashes, name)
     words = re.findall(r"\d+|[^\W\d_]+", spaced)
     for length in (3, 2):

@@ -1,0 +1,125 @@
+"""An index, a remark or the date of an export changes no figure, or leads to a question."""
+
+from datetime import date, datetime
+from itertools import product
+from random import Random
+
+import pytest
+
+from tests.detect.conftest import Reading, answers_in, figures_in, figures_of
+from tests.report.conftest import save
+from xlmetrics.core.errors import UserError
+
+MODELS = ["ARIMA", "Prophet"]
+CASES = list(product(["Tea", "Jam", "Oil"], [f"2024-{month:02}" for month in range(1, 7)]))
+ACTUAL = {case: 100 + 37 * at % 83 for at, case in enumerate(CASES)}
+FORECAST = {
+    (case, model): value + (at * step) % 23 - 9
+    for at, (case, value) in enumerate(ACTUAL.items())
+    for model, step in zip(MODELS, (5, 7), strict=True)
+}
+
+
+def figures(cases=CASES):
+    return {m: figures_of([(ACTUAL[case], FORECAST[case, m]) for case in cases]) for m in MODELS}
+
+
+def shuffled_index(random, rows):
+    return "", random.sample(range(len(rows)), len(rows))
+
+
+def record_numbers(random, rows):
+    return "Record no", random.sample(range(len(rows)), len(rows))
+
+
+def remarks(random, rows):
+    return "Comment", [random.choice(["ok", "promo", "checked"]) for _ in rows]
+
+
+def owners(random, rows):
+    """Tea has another in each table."""
+    names = {"Tea": f"Team {random.randrange(1000)}", "Jam": "East", "Oil": "East"}
+    return "Owner", [names[row[0]] for row in rows]
+
+
+def day_of_export(random, rows):
+    return "Export date", [date(2025, 1, random.randint(1, 28))] * len(rows)
+
+
+def times_of_change(random, rows):
+    times = (datetime(2025, 1, random.randint(1, 28), random.randrange(24)) for _ in rows)
+    return "Last changed", [f"{each:%Y-%m-%d %H:%M}" for each in times]
+
+
+def one_table():
+    rows = ([*case, ACTUAL[case], *(FORECAST[case, m] for m in MODELS)] for case in CASES)
+    return [[["Product", "Month", "Actual", *MODELS], *rows]]
+
+
+def model_column():
+    rows = ([*case, model, ACTUAL[case], value] for (case, model), value in FORECAST.items())
+    return [[["Product", "Month", "Model", "Actual", "Forecast"], *rows]]
+
+
+def scenario_column():
+    rows = [[*case, "Actual", value] for case, value in ACTUAL.items()]
+    rows += [[*case, model, value] for (case, model), value in FORECAST.items()]
+    return [[["Product", "Month", "Scenario", "Amount"], *rows]]
+
+
+def two_files():
+    (rows,) = one_table()
+    return [[row[:3] for row in rows], [[*row[:2], *row[3:]] for row in rows]]
+
+
+def first_answers(path, *flags):
+    """The reading, after the first answer to each question in turn."""
+    try:
+        return Reading(path, *flags)
+    except UserError as stop:
+        (answer, *_), *_ = answers_in(str(stop))
+    return first_answers(path, *flags, *answer)
+
+
+@pytest.mark.parametrize("layout", [one_table, model_column, scenario_column, two_files])
+@pytest.mark.parametrize(
+    "extra", [shuffled_index, record_numbers, remarks, owners, day_of_export, times_of_change]
+)
+def test_the_figures_stay_those_of_the_clean_tables(tmp_path, layout, extra):
+    random, paths = Random(0), []
+    for number, (header, *rows) in enumerate(layout()):
+        name, cells = extra(random, rows)
+        at = 0 if extra in (shuffled_index, record_numbers) else 2
+        rows = [
+            [*row[:at], cell, *row[at:]]
+            for row, cell in zip([header, *rows], [name, *cells], strict=True)
+        ]
+        paths += [save(tmp_path / f"table{number}.csv", rows), "--forecast"]
+    found = first_answers(*paths[:-1], "--from", "2024-03")
+    assert found.figures == figures([case for case in CASES if case[1] >= "2024-03"])
+
+
+def test_an_index_that_pandas_saved_needs_no_question(read, tmp_path):
+    actuals, plan = (
+        [["", *header], *([step * at, *row] for at, row in enumerate(rows))]
+        for step, (header, *rows) in zip((1, 2), two_files(), strict=True)
+    )
+    found = read.outcomes(actuals, "--forecast", save(tmp_path / "plan.csv", plan))
+    assert figures_in(found) == [figures()]
+
+
+def test_the_time_may_be_named_as_the_second_table_has_it(read, tmp_path):
+    actuals, (header, *rows) = two_files()
+    plan = save(tmp_path / "plan.csv", [["Product", "Period", *header[2:]], *rows[:-1]])
+    found = read(actuals, "--forecast", plan, "--time", "Period", "--missing", "gap")
+    assert found.figures == figures(CASES[:-1])
+
+
+def test_files_of_one_name_go_by_their_folders(read, tmp_path):
+    actuals, plan = two_files()
+    for folder in ("sales", "plan"):
+        (tmp_path / folder).mkdir()
+    other = save(tmp_path / "plan" / "data.csv", plan)
+    found = read(actuals, "--forecast", other, name="sales/data.csv")
+    assert "Actual, in sales/data.csv" in found.notes
+    assert "Predicted, in plan/data.csv" in found.notes
