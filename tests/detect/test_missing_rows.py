@@ -133,3 +133,15 @@ def test_a_lone_actual_row_is_not_scored_against_another_product_unasked(read):
 def test_a_lone_actual_row_is_scored_against_rows_that_name_models(read):
     found = read(one_actual_row("Source", "History", "ARIMA", "Prophet"))
     assert list(found.figures.values()) == [FIRST, SECOND]
+
+
+def test_a_forecast_with_no_sales_and_so_no_price_is_not_said_to_count(read, tmp_path):
+    sales = [
+        ["Product", "Month", "Price", "Actual"],
+        ["Tea", "2024-01", 2, 10],
+        ["Jam", "2024-01", 3, 20],
+    ]
+    plan = [["Product", "Month", "Forecast"], ["Tea", "2024-01", 14], ["Oil", "2024-01", 30]]
+    flags = "--forecast", save(tmp_path / "plan.csv", plan), "--weight", "Price"
+    found = read(sales, *flags, "--missing", "zero")
+    assert "A row that has no weight is left out either way." in str(found.reading)

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import pytest
 
 from xlmetrics.text.months import month_number
-from xlmetrics.text.periods import read_periods
+from xlmetrics.text.periods import period_in, read_periods
 
 NEW_YEAR_2024 = 45292  # In Excel. It was a Monday.
 
@@ -129,3 +129,8 @@ def test_one_instant_has_one_number_in_every_zone():
 )
 def test_month_names(name, month):
     assert month_number(name) == month
+
+
+def test_the_number_of_a_second_download_is_no_part_of_its_date():
+    assert period_in("plan 2024-01 (2)") == NEW_YEAR_2024
+    assert period_in("plan 2024 (2)") is None

@@ -62,9 +62,9 @@ def missing_code(values: Floats) -> Doubt | None:
 
 
 def _stands_apart(code: float, values: Floats) -> bool:
-    """Whether it recurs as the only negative value, among measurements that are seldom whole."""
+    """Whether it is the only negative value, among measurements that are seldom whole."""
     rest = values[np.isfinite(values) & (values != code)]
-    if np.count_nonzero(values == code) < 3 or not rest.size or rest.min() < 0:
+    if not rest.size or rest.min() < 0:
         return False
     return bool(np.mean(rest % 1 > 0) > 0.5)
 

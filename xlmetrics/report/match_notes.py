@@ -60,6 +60,8 @@ def match_outcome(part: Part, extract: Extract) -> tuple[Finding, dict[str, Any]
         said.append(_if_otherwise(part, figures, is_volume=otherwise.is_volume))
         if gained.sum() < sum(side.rows for side in unmatched):
             said.append("A partner that is blank or was left out never counts as zero.")
+        if zeros.weights is not None and not (zeros.weights[rows] > 0).all():
+            said.append("A row that has no weight is left out either way.")
     return Finding("Matching", " ".join(said)), {
         "on": [list(map(column_json, pair)) for pair in zip(*part.frame.on[:2], strict=True)],
         "missing": "zero" if part.counts_zeros else "gap",
