@@ -21,10 +21,6 @@ _LARGEST_INDEX = np.iinfo(np.intp).max
 _MANY_TEXTS = 20_000
 _SEARCH_STEP = 1 << 15
 
-# Once it has freed a block this large, glibc keeps the memory of one array for the next, instead of
-# handing it back to the system each time. That was half of a table's time, and most of ERRORCI's.
-np.empty(32_000_000, np.uint8)
-
 
 @dataclass(frozen=True, eq=False)
 class Key:

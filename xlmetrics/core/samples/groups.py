@@ -9,6 +9,10 @@ from xlmetrics.core.precise import Floats, Indexes, Numbers
 from xlmetrics.core.samples.base import Columns, Sample, Term
 from xlmetrics.core.sorting import order_by
 
+# Once it has freed a block this large, glibc keeps the memory of one term for the next, instead of
+# handing it back to the system each time. That was half of a table's time, and most of ERRORCI's.
+np.empty(32_000_000, np.uint8)
+
 
 class Groups(Sample):
     """The first `sizes[0]` rows are one group, the next `sizes[1]` another, and so on.
