@@ -16,10 +16,11 @@ def python_function(
     It checks its options, and hands every argument to `run` by name.
     """
     by_position = [name for name in parameters if name != "nan_policy"]
-    kinds = Parameter.KEYWORD_ONLY, Parameter.POSITIONAL_OR_KEYWORD
-    signature = Signature(
-        [Parameter(name, kinds[name in by_position], default=v) for name, v in parameters.items()]
-    )
+    listed = []
+    for name, default in parameters.items():
+        kind = Parameter.POSITIONAL_OR_KEYWORD if name in by_position else Parameter.KEYWORD_ONLY
+        listed.append(Parameter(name, kind, default=default))
+    signature = Signature(listed)
     fewest = list(parameters.values()).count(Parameter.empty)
     options = [name for name in parameters if name in OPTIONS]
 

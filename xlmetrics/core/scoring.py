@@ -56,10 +56,9 @@ def scores(data: Forecasts, grouping: Grouping, measures: Sequence[Measure]) -> 
         ResultColumn.of_labels("Model", names, np.arange(len(interleaved)) % len(names)),
         ResultColumn("N", np.hstack(counts)[interleaved]),
     ]
-    for measure, figures in zip(measures, zip(*parts, strict=True), strict=True):
-        columns.append(
-            ResultColumn.of(measure.name, Figures.joined(figures)[interleaved], measure.unit)
-        )
+    for measure, own in zip(measures, zip(*parts, strict=True), strict=True):
+        figures = Figures.joined(own)[interleaved]
+        columns.append(ResultColumn.of(measure.name, figures, measure.unit))
     return ResultTable(tuple(columns))
 
 
@@ -92,24 +91,19 @@ def _pieces(
     weights = None if data.weights is None else ordering.arrange(data.weights)
     for first in range(0, len(data.models), together):
         models = data.models[first : first + together]
+        repeated = partial(_repeated, len(models))
         for start, stop in pairwise([0, *cuts, groups]):
             rows = slice(bounds[start], bounds[stop])
             origins = rows if ordering.rows is None else ordering.rows[rows]
-            repeated = partial(_repeated, len(models))
-            sizes, steps = (
-                repeated(ordering.sizes, slice(start, stop)),
-                repeated(ordering.steps, rows),
-            )
+            sizes = repeated(ordering.sizes, slice(start, stop))
+            steps = repeated(ordering.steps, rows)
             pair = repeated(actual, rows), _end_to_end([take(m.values, origins) for m in models])
-            own_weights = repeated(weights, rows)
-            is_whole = length > _SHORT and len(sizes) == 1 and steps is None
-            yield (
-                one_group(pair, own_weights)
-                if is_whole
-                else Groups(sizes, pair, own_weights, steps),
-                None if past is None else History(repeated(past, rows), sizes, steps),
-                partial(_explain, data, models, origins),
-            )
+            if length > _SHORT and len(sizes) == 1 and steps is None:
+                sample = one_group(pair, repeated(weights, rows))
+            else:
+                sample = Groups(sizes, pair, repeated(weights, rows), steps)
+            history = None if past is None else History(repeated(past, rows), sizes, steps)
+            yield sample, history, partial(_explain, data, models, origins)
 
 
 def _repeated(times: int, values: Any, part: slice) -> Any:
