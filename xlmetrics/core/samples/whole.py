@@ -44,7 +44,7 @@ class Whole(Sample):
         return sample
 
     def variance(self, term: Term) -> Numbers:
-        found = self._in_one_pass(term)
+        found = self._in_one_pass(term) if self.count > BLOCK else None
         return found[0] if found else super().variance(term)
 
     def moments(self, x: Term, y: Term) -> tuple[Numbers, Numbers, Numbers]:
