@@ -1,6 +1,7 @@
 """One figure from all the rows."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
 from math import inf, isfinite
 from typing import Any, Self, TypeAlias
 
@@ -140,10 +141,8 @@ class Whole(Sample):
         return self._checked() if self._unchecked and not propagates else self._parts
 
     def _cut(self) -> list[Block]:
-        parts = [slice(start, start + BLOCK) for start in range(0, self.count, BLOCK)]
-        columns = ([column[part] for part in parts] for column in self.columns)
-        weights = [None if self.weights is None else self.weights[part] for part in parts]
-        return list(zip(zip(*columns, strict=True), weights, strict=True))
+        weights = repeat(None) if self.weights is None else _in_blocks(self.weights)
+        return list(zip(zip(*map(_in_blocks, self.columns), strict=True), weights, strict=False))
 
     def _checked(self) -> Iterator[Block]:
         for block in self._parts:
@@ -192,6 +191,11 @@ def one_group(columns: Columns, weights: Floats | None = None) -> Sample:
         return Whole(columns, weights)
     except MetricError:
         return Groups(np.array([len(columns[0])]), columns, weights)
+
+
+def _in_blocks(values: Numbers) -> list[Numbers]:
+    last = (len(values) - 1) // BLOCK * BLOCK
+    return [*values[:last].reshape(-1, BLOCK), values[last:]]
 
 
 def _total(values: Numbers, weights: Numbers | None) -> Numbers:
