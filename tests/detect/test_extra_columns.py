@@ -123,3 +123,15 @@ def test_files_of_one_name_go_by_their_folders(read, tmp_path):
     found = read(actuals, "--forecast", other, name="sales/data.csv")
     assert "Actual, in sales/data.csv" in found.notes
     assert "Predicted, in plan/data.csv" in found.notes
+
+
+def test_a_note_beneath_an_item_list_does_not_stop_the_lookup(read, tmp_path):
+    (header, *rows), names = one_table()[0], {"Tea": "Green", "Jam": "Plum", "Oil": "Olive"}
+    sales = [["Name", *header], *([names[row[0]], *row] for row in rows)]
+    items = [
+        ["Product", "Name", "Family"],
+        *([*each, "Food"] for each in names.items()),
+        ["As of May"],
+    ]
+    found = read(sales, "--lookup", save(tmp_path / "items.csv", items), "--by", "Family")
+    assert found.figures == figures()

@@ -36,8 +36,14 @@ class Lookup:
 
 
 def lookup_table(page: Page) -> Table:
-    top = header_row(page) + 1
-    return Table.at(page, Area(top, min(page.columns), page.bottom, max(page.columns)))
+    """Every column has a cell for each row, even if its last ones are empty."""
+    if "lookup" not in page.made:
+        top = header_row(page) + 1
+        table = Table.at(page, Area(top, min(page.columns), page.bottom, max(page.columns)))
+        columns = [replace(c, cells=c.cells.stored_as(table.height, 1)) for c in table.columns]
+        page.made["lookup"] = replace(table, columns=columns)
+    found: Table = page.made["lookup"]
+    return found
 
 
 def with_lookups(listing: Listing, pages: Sequence[Page], on: Sequence[str]) -> Listing:
@@ -70,7 +76,6 @@ def matched_labels(ours: Column, theirs: Column) -> Key:
 
 def _looked_up(listing: Listing, table: Table, on: list[tuple[Column, Column]]) -> Listing:
     count = len(listing.rows)
-    on = [(ours, replace(c, cells=c.cells.stored_as(table.height, 1))) for ours, c in on]
     keys = [matched_labels(*pair) for pair in on]
     groups, firsts = group_by(keys, len(keys[0].codes))
     ours, theirs = groups[:count], groups[count:]
@@ -82,7 +87,6 @@ def _looked_up(listing: Listing, table: Table, on: list[tuple[Column, Column]]) 
 
     taken = {c.number for _, c in on}
     others = [c for c in table.columns if c.header and c.number not in taken]
-    others = [replace(c, cells=c.cells.stored_as(table.height, 1)) for c in others]
     later = listed[row_of[theirs[listed]] != listed]
     later = later[firsts[theirs[later]] < count]
     differs = np.zeros(len(later), np.bool_)
