@@ -2,6 +2,7 @@
 
 from datetime import date, datetime
 from itertools import product
+from math import isnan
 from random import Random
 
 import pytest
@@ -135,3 +136,40 @@ def test_a_note_beneath_an_item_list_does_not_stop_the_lookup(read, tmp_path):
     ]
     found = read(sales, "--lookup", save(tmp_path / "items.csv", items), "--by", "Family")
     assert found.figures == figures()
+
+
+def numbered(name, rows):
+    header, *rest = rows
+    return [[name, *header], *([at, *row] for at, row in enumerate(rest, 1))]
+
+
+def test_an_item_list_is_not_joined_on_the_numbers_of_its_rows(read, tmp_path):
+    items = numbered("id", [["Product", "Price"], ["Oil", 0], ["Jam", 0], ["Tea", 2]])
+    lookup = save(tmp_path / "items.csv", items)
+    found = read(numbered("id", one_table()[0]), "--lookup", lookup, "--weight", "Price")
+    assert found.data.weights.tolist() == [2] * 6 + [0] * 12
+
+
+def test_a_label_that_tells_no_items_apart_is_not_taken_for_their_key(read, tmp_path):
+    header, *rows = one_table()[0]
+    items = [["Number", "Unit", "Price"], *([at, "kg", 2 * at] for at in (11, 15, 17))]
+    sales = [["Unit", *header], *(["kg", *row] for row in rows)]
+    assert "Is that its key?" in read.stop(sales, "--lookup", save(tmp_path / "items.csv", items))
+
+
+@pytest.mark.parametrize("extra", [shuffled_index, record_numbers, remarks, day_of_export])
+def test_snapshots_keep_their_lags(tmp_path, extra):
+    random, flags = Random(0), []
+    for month in range(1, 6):
+        ahead = f"2024-{month + 1:02}", f"2024-{month + 2:02}"
+        rows = [[*case, FORECAST[case, MODELS[ahead.index(case[1])]]] for case in CASES if case[1] in ahead]
+        name, cells = extra(random, rows)
+        plan = [[name, "Product", "Month", "Forecast"], *([cell, *row] for cell, row in zip(cells, rows, strict=True))]
+        flags += ["--forecast", save(tmp_path / f"plan 2024-{month:02}.csv", plan)]
+    header, *rows = two_files()[0]
+    name, cells = extra(random, rows)
+    sales = [[name, *header], *([cell, *row] for cell, row in zip(cells, rows, strict=True))]
+    found = first_answers(save(tmp_path / "sales.csv", sales), *flags)
+    at_lag = found.data.take(found.proposal.loaded().parts[0].rows_at_lag("1"))
+    pairs = [pair for pair in zip(*at_lag.pair(), strict=True) if not isnan(sum(pair))]
+    assert figures_of(pairs) == figures([c for c in CASES if c[1] > "2024-01"])["ARIMA"]

@@ -147,8 +147,11 @@ def _roles(lists: Sequence[Listing], settings: Settings) -> _Roles:
     lags = readable(c for c in theirs.labels if meaning(c) is Meaning.LAG and c not in taken)
     known = [*time, *(c for c in roles["model_column"] if c in ours.labels)]
     if settings.lag_column is None and time:
-        own = [c for c in key_candidates(theirs) if c not in lags and c not in taken - {*time}]
-        own = [c for c in readable(own) if meaning(c) is Meaning.TIME or recurs(c)]
+        own = readable(c for c in key_candidates(theirs) if c not in lags and c not in taken)
+        own = [*time, *(c for c in own if meaning(c) is not Meaning.TIME and recurs(c))]
+        own = (
+            [*keys[-1], *roles["model_column"]] if keys else [c for c in own if c in theirs.labels]
+        )
         roles["lag_column"] = [c for c in lags if groups_in([*own, c]) > groups_in(own)][:1]
     known += [column for column in roles["lag_column"] if column in ours.labels]
     labels = [c for c in labels if meaning(c) not in (Meaning.LAG, Meaning.TIME) or not time]

@@ -1,11 +1,11 @@
 """Proposes the keys by which each lookup is joined: the fewest that tell its rows apart."""
 
 from xlmetrics.core.errors import UserError
-from xlmetrics.detect.false_keys import KeyPair
+from xlmetrics.detect.false_keys import KeyPair, is_index, partnered
 from xlmetrics.detect.lists import groups_in, lists_in, readable
 from xlmetrics.detect.match_keys import alike_labels, count_shared_labels, key_candidates
-from xlmetrics.detect.meanings import holds_periods, is_label, is_whole, meaning
-from xlmetrics.detect.proposal import Proposal
+from xlmetrics.detect.meanings import counts_rows, holds_periods, is_label, is_whole, meaning
+from xlmetrics.detect.proposal import Answer, Proposal
 from xlmetrics.load.column import Column
 from xlmetrics.load.listing import Listing
 from xlmetrics.load.lookups import lookup_table
@@ -21,6 +21,7 @@ def propose_lookup_keys(proposal: Proposal) -> None:
     tables = list(map(lookup_table, proposal.sources.lookup_pages(proposal.settings)))
     if tables and proposal.is_open("lookup_on"):
         names: dict[str, None] = {}
+        doubt = ""
         lists = [each for _, own in lists_in(proposal) for each in own]
         for table in tables:
             found = [_shared(each, table) for each in lists]
@@ -29,6 +30,13 @@ def propose_lookup_keys(proposal: Proposal) -> None:
                 is_same = folded(ours.header) == folded(theirs.header)
                 name = ours.header or f"{ours.letter}:{ours.letter}"
                 names[name + f"={theirs.header}" * (not is_same)] = None
+            if keys and 2 * groups_in(keys) <= table.height:
+                doubt = f"Most rows of {table.page.name} repeat another's {listed(keys)}."
+        if doubt:
+            proposal.ask(
+                f"{doubt} Is that its key? For another, give --lookup-on.",
+                [Answer("Yes, take the first row for each", {"lookup_on": tuple(names)})],
+            )
         proposal.fill("lookup_on", tuple(names), "The lookup has these labels too.")
     lists = [each for _, own in lists_in(proposal) for each in own] if tables else []
     joined = {each.table for listing in lists for each in listing.lookups}
@@ -42,7 +50,7 @@ def propose_lookup_keys(proposal: Proposal) -> None:
 
 def _shared(listing: Listing, table: Table) -> list[KeyPair]:
     """Dates count only where nothing else is shared: an item's launch date is no key."""
-    ours = readable(key_candidates(listing))
+    ours = [c for c in readable(key_candidates(listing)) if not is_index(listing, c)]
     theirs = readable(c for c in table.columns if c.header and _may_be_key(c))
     for by_periods in (False, True):
         pairs = alike_labels(ours, theirs, by_periods=by_periods)
@@ -57,13 +65,18 @@ def _may_be_key(column: Column) -> bool:
 
 
 def _fewest(pairs: list[KeyPair]) -> list[Column]:
-    """A description goes before a code does. Two rows for one code stay a repeated key."""
+    """First goes what finds the fewest rows; then row numbers, descriptions, and only then codes.
 
-    def worth(column: Column) -> tuple[bool, bool, int]:
-        return holds_periods(column), meaning(column) is Meaning.IDENTIFIER, -column.number
+    Two rows for one code stay a repeated key.
+    """
+
+    def worth(pair: KeyPair) -> tuple[int, ...]:
+        column, found = pair[1], partnered([pair[::-1]]) if len(pairs) > 1 else 0
+        is_code = meaning(column) is Meaning.IDENTIFIER
+        return holds_periods(column), found, not counts_rows(pair[0]), is_code, -column.number
 
     kept = [theirs for _, theirs in pairs]
-    for column in sorted(kept, key=worth):
+    for _, column in sorted(pairs, key=worth):
         others = [each for each in kept if each is not column]
         if others and groups_in(others) >= _NEARLY_ALL * groups_in(kept):
             kept = others

@@ -36,7 +36,7 @@ def propose_keys(proposal: Proposal) -> None:
         if ours.table is not theirs.table:
             doubt = doubt or _doubt(ours, theirs, pairs)
         time = whole_time(ours, proposal.settings.time)
-        if not doubt and (found := hindering_keys(theirs, pairs, time)):
+        if not doubt and (found := hindering_keys(ours, theirs, pairs, time)):
             doubt = f"More rows find a partner without {listed([c for c, _ in found[0]])}."
             fewer = [{named[pair] for pair in keys} for keys in found]
     if doubt and names:
@@ -125,7 +125,7 @@ def _shared_keys(ours: Listing, theirs: Listing, settings: Settings) -> list[Key
         elif all(as_dates([c.key for c in each], year_start(settings)) for each in time):
             pairs = [*(p for p in pairs if p not in periods), (_joint(time[0]), _joint(time[1]))]
     pairs = [pair for pair in pairs if not any(map(_names_its_table, pair))]
-    return without_row_numbers(pairs)
+    return without_row_numbers(ours, theirs, pairs)
 
 
 def _through_lookups(
