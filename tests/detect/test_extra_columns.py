@@ -162,9 +162,16 @@ def test_snapshots_keep_their_lags(tmp_path, extra):
     random, flags = Random(0), []
     for month in range(1, 6):
         ahead = f"2024-{month + 1:02}", f"2024-{month + 2:02}"
-        rows = [[*case, FORECAST[case, MODELS[ahead.index(case[1])]]] for case in CASES if case[1] in ahead]
+        rows = [
+            [*case, FORECAST[case, MODELS[ahead.index(case[1])]]]
+            for case in CASES
+            if case[1] in ahead
+        ]
         name, cells = extra(random, rows)
-        plan = [[name, "Product", "Month", "Forecast"], *([cell, *row] for cell, row in zip(cells, rows, strict=True))]
+        plan = [
+            [name, "Product", "Month", "Forecast"],
+            *([cell, *row] for cell, row in zip(cells, rows, strict=True)),
+        ]
         flags += ["--forecast", save(tmp_path / f"plan 2024-{month:02}.csv", plan)]
     header, *rows = two_files()[0]
     name, cells = extra(random, rows)

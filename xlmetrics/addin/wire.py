@@ -77,7 +77,7 @@ def unpack(packed: Any, separators: Separators) -> Grid | CellError | None:
     kinds = np.frombuffer(kind_bytes, np.uint8)
     is_text = kinds == _STRING
     numbers = np.full(len(kinds), np.nan)
-    numbers[~is_text & (kinds != _EMPTY)] = np.frombuffer(number_bytes[:-1], np.float64)
+    numbers[~is_text & (kinds != _EMPTY)] = np.frombuffer(memoryview(number_bytes)[:-1])
     codes = np.zeros(len(kinds), np.int32)
     text_codes, found = _encoded(text or "")  # VBA's empty text may be a NULL, which is None here.
     if len(text_codes) != np.count_nonzero(is_text):
