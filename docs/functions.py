@@ -1,10 +1,13 @@
 """Writes functions.md, and the functions' signatures for editors: `python docs/functions.py`."""
 
 import inspect
+import textwrap
 from itertools import groupby
 from pathlib import Path
 
 from xlmetrics import api
+from xlmetrics.calc.dispatch import DOCUMENTED
+from xlmetrics.calc.supported import SINGLE_VALUE_FUNCTIONS
 from xlmetrics.core.measure import OMITTED
 from xlmetrics.core.measures import MEASURES
 from xlmetrics.sheet.catalogue import FUNCTIONS
@@ -28,6 +31,16 @@ EXCELS_OWN = """## Only in tables and Python
 
 In a cell these are Excel's own functions. A table takes them by name, as in `"RMSE,CORREL"`.
 """
+IN_CALC = """## Excel's functions in calc
+
+[`calc`](calc.md) can give ranges to these:
+
+{}
+
+These take single values only:
+
+{}
+"""
 
 
 def table(titles, rows):
@@ -45,7 +58,11 @@ def page():
     rows = [[f"`{name}`", each.help] for name, each in MEASURES.items() if name not in FUNCTIONS]
     sections += [EXCELS_OWN, table(["Measure", "Gives"], rows)]
     arguments = sorted({(f"`{a.name}`", a.help) for f in FUNCTIONS.values() for a in f.arguments})
-    return "\n".join([*sections, "## Arguments\n", table(["Argument", "Takes"], arguments)])
+    sections += ["## Arguments\n", table(["Argument", "Takes"], arguments)]
+    # Users write ANCHORARRAY as A2#.
+    in_calc = DOCUMENTED - {"ANCHORARRAY"}, SINGLE_VALUE_FUNCTIONS
+    lists = (textwrap.fill(", ".join(sorted(names)), 100) for names in in_calc)
+    return "\n".join([*sections, IN_CALC.format(*lists)])
 
 
 def stub():

@@ -36,12 +36,12 @@ def real_imports():
     return {name: imported & folders.keys() - {name} for name, imported in inner.items()}
 
 
-def test_the_table_of_imports_is_the_real_one_and_points_one_way():
-    rows = re.findall(r"(?m)^\| `(\w+)` \|.*\|(.*)\|$", PAGES["architecture.md"].read_text("utf-8"))
-    documented = {name: set(re.findall(r"\w+", imported)) for name, imported in rows}
-    assert documented == real_imports()
-    for index, imported in enumerate(documented.values()):
-        assert imported <= set(list(documented)[:index])
+def test_each_folder_imports_only_those_above_it_in_the_manual():
+    order = re.findall(r"(?m)^\| `(\w+)` \|", PAGES["architecture.md"].read_text("utf-8"))
+    imports = real_imports()
+    assert set(order) == imports.keys()
+    for index, name in enumerate(order):
+        assert imports[name] <= set(order[:index]), name
 
 
 @pytest.mark.parametrize("folder", ["text", "core", "api", "sheet"])

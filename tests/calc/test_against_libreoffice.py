@@ -1,14 +1,10 @@
 """Excel's own functions, given ranges, against LibreOffice's array formulas."""
 
-import re
-
 import pytest
 
 from tests.calc.conftest import DATA
 from tests.calc.libreoffice import by_libreoffice, same_rows
-from tests.conftest import ROOT
 from xlmetrics.calc.dispatch import DOCUMENTED
-from xlmetrics.calc.supported import SINGLE_VALUE_FUNCTIONS
 from xlmetrics.sheet.cells import as_rows
 
 A, B, REGION, GAPS, DAY = "A2:A7", "B2:B7", "C2:C7", "D2:D7", "F2:F7"
@@ -99,14 +95,3 @@ def test_a_missing_row_or_column_would_be_noticed(calc, libreoffice):
 def test_every_function_that_takes_a_range_is_checked():
     checked = {formula.partition("(")[0] for formula in FORMULAS}
     assert DOCUMENTED - checked == {*NEWER.split(), "ANCHORARRAY"}
-
-
-def test_the_manual_lists_every_function():
-    manual = (ROOT / "docs" / "calc.md").read_text(encoding="utf-8")
-
-    def listed(after):
-        paragraph = manual.partition(after)[2].strip().partition("\n\n")[0]
-        return set(re.findall(r"\b[A-Z][A-Z0-9.]*\b", paragraph))
-
-    assert listed("| Family | Functions |") == DOCUMENTED - {"ANCHORARRAY"}
-    assert listed("take single values only:") == SINGLE_VALUE_FUNCTIONS

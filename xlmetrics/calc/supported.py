@@ -1,4 +1,4 @@
-"""Which of Excel's functions calc evaluates. docs/calc.md lists the same."""
+"""Which of Excel's functions calc evaluates."""
 
 
 def _names(text: str) -> frozenset[str]:
