@@ -180,3 +180,32 @@ def test_snapshots_keep_their_lags(tmp_path, extra):
     at_lag = found.data.take(found.proposal.loaded().parts[0].rows_at_lag("1"))
     pairs = [pair for pair in zip(*at_lag.pair(), strict=True) if not isnan(sum(pair))]
     assert figures_of(pairs) == figures([c for c in CASES if c[1] > "2024-01"])["ARIMA"]
+
+
+def from_a_database(first_product, sale=lambda at: at + 1):
+    """Sales of three products, and a list of forty in which each costs its number."""
+    header, *rows = one_table()[0]
+    number = {"Tea": first_product, "Jam": first_product + 1, "Oil": first_product + 2}
+    sales = [[sale(at), number[row[0]], *row[1:]] for at, row in enumerate(rows)]
+    products = [[each, each] for each in range(first_product, first_product + 40)]
+    return [["id", "product_id", *header[1:]], *sales], [["id", "Price"], *products]
+
+
+@pytest.mark.parametrize(
+    ("first", "sale"), [(1, lambda at: at + 1), (11, lambda at: at + 1), (8, lambda at: at // 2)]
+)
+def test_the_id_of_a_sale_is_not_taken_for_the_id_of_a_product(read, tmp_path, first, sale):
+    sales, products = from_a_database(first, sale)
+    flags = "--lookup", save(tmp_path / "products.csv", products), "--weight", "Price"
+    assert "Which column holds the lookup's id?" in read.stop(sales, *flags)
+    weights = read.outcomes(sales, *flags)[0].data.weights
+    assert weights.tolist() == [first] * 6 + [first + 1] * 6 + [first + 2] * 6
+
+
+def test_two_lookups_whose_keys_have_one_header_are_not_joined_on_one_column(read, tmp_path):
+    (header, *rows), products = from_a_database(1)
+    sales = [["store_id", *header], *([2, *row] for row in rows)]
+    stores = save(tmp_path / "stores.csv", [["id", "Town"], [1, "Leeds"], [2, "York"], [3, "Ely"]])
+    flags = "--lookup", save(tmp_path / "products.csv", products), "--lookup", stores
+    for on in [(), ("--lookup-on", "product_id=id", "--lookup-on", "store_id=id")]:
+        assert "products.csv and stores.csv each have a column id" in read.stop(sales, *flags, *on)

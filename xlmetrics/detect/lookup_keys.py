@@ -1,14 +1,14 @@
 """Proposes the keys by which each lookup is joined: the fewest that tell its rows apart."""
 
 from xlmetrics.core.errors import UserError
-from xlmetrics.detect.false_keys import KeyPair, is_index, partnered
+from xlmetrics.detect.false_keys import KeyPair, is_index, names_each_row, partnered
 from xlmetrics.detect.lists import groups_in, lists_in, readable
 from xlmetrics.detect.match_keys import alike_labels, count_shared_labels, key_candidates
 from xlmetrics.detect.meanings import counts_rows, holds_periods, is_label, is_whole, meaning
 from xlmetrics.detect.proposal import Answer, Proposal
-from xlmetrics.load.column import Column
+from xlmetrics.load.column import Column, Content
 from xlmetrics.load.listing import Listing
-from xlmetrics.load.lookups import lookup_table
+from xlmetrics.load.lookups import check_keys_differ, lookup_table
 from xlmetrics.load.table import Table
 from xlmetrics.sheet.header_words import Meaning, folded, names_price
 from xlmetrics.text.wording import listed
@@ -20,24 +20,7 @@ _NEARLY_ALL = 0.9
 def propose_lookup_keys(proposal: Proposal) -> None:
     tables = list(map(lookup_table, proposal.sources.lookup_pages(proposal.settings)))
     if tables and proposal.is_open("lookup_on"):
-        names: dict[str, None] = {}
-        doubt = ""
-        lists = [each for _, own in lists_in(proposal) for each in own]
-        for table in tables:
-            found = [_shared(each, table) for each in lists]
-            keys = _fewest(max(found, key=lambda own: groups_in(c for _, c in own)))
-            for ours, theirs in (pair for own in found for pair in own if pair[1] in keys):
-                is_same = folded(ours.header) == folded(theirs.header)
-                name = ours.header or f"{ours.letter}:{ours.letter}"
-                names[name + f"={theirs.header}" * (not is_same)] = None
-            if keys and 2 * groups_in(keys) <= table.height:
-                doubt = f"Most rows of {table.page.name} repeat another's {listed(keys)}."
-        if doubt:
-            proposal.ask(
-                f"{doubt} Is that its key? For another, give --lookup-on.",
-                [Answer("Yes, take the first row for each", {"lookup_on": tuple(names)})],
-            )
-        proposal.fill("lookup_on", tuple(names), "The lookup has these labels too.")
+        _propose(proposal, tables)
     lists = [each for _, own in lists_in(proposal) for each in own] if tables else []
     joined = {each.table for listing in lists for each in listing.lookups}
     for table in (each for each in tables if each not in joined):
@@ -46,6 +29,52 @@ def propose_lookup_keys(proposal: Proposal) -> None:
             f"{listed([c.name for c in table.columns])}; name the key as in "
             "--lookup-on Product=Item."
         )
+
+
+def _propose(proposal: Proposal, tables: list[Table]) -> None:
+    lists = [each for _, own in lists_in(proposal) for each in own]
+    chosen: list[tuple[Listing, KeyPair]] = []
+    repeating = ""
+    for table in tables:
+        found = {each: _shared(each, table) for each in lists}
+        keys = _fewest(max(found.values(), key=lambda own: groups_in(c for _, c in own)))
+        chosen += [(each, pair) for each in lists for pair in found[each] if pair[1] in keys]
+        if keys and 2 * groups_in(keys) <= table.height:
+            repeating = f"Most rows of {table.page.name} repeat another's {listed(keys)}."
+    names = tuple(dict.fromkeys(_name(*pair) for _, pair in chosen))
+    for listing, (ours, theirs) in chosen:
+        if rivals := _rivals(listing, ours, theirs):
+            choices = {column: _name(column, theirs) for column in (*rivals, ours)}
+            check_keys_differ(listing, [table.page for table in tables], list(choices.values()))
+            answers = []
+            for column, name in choices.items():
+                on = (name if each == choices[ours] else each for each in names)
+                answers.append(Answer(str(column), {"lookup_on": tuple(dict.fromkeys(on))}))
+            proposal.ask(f"Which column holds the lookup's {theirs.name}?", answers)
+            return
+    if repeating:
+        proposal.ask(
+            f"{repeating} Is that its key? For another, give --lookup-on.",
+            [Answer("Yes, take the first row for each", {"lookup_on": names})],
+        )
+    proposal.fill("lookup_on", names, "The lookup has these labels too.")
+
+
+def _name(ours: Column, theirs: Column) -> str:
+    name = ours.header or f"{ours.letter}:{ours.letter}"
+    return name if folded(ours.header) == folded(theirs.header) else f"{name}={theirs.header}"
+
+
+def _rivals(listing: Listing, ours: Column, theirs: Column) -> list[Column]:
+    """Numbers overlap by chance: `id` may number the sales, and `product_id` the lookup's rows."""
+
+    def is_found(column: Column) -> bool:
+        return 2 * count_shared_labels(column, theirs) > len(column.key.labels)
+
+    if ours.holds is not Content.NUMBERS or (is_found(ours) and not names_each_row(listing, ours)):
+        return []
+    others = (c for c in readable(key_candidates(listing)) if c is not ours)
+    return [c for c in others if not (holds_periods(c) or is_index(listing, c)) and is_found(c)]
 
 
 def _shared(listing: Listing, table: Table) -> list[KeyPair]:

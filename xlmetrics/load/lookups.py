@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from xlmetrics.core.errors import UserError
 from xlmetrics.core.keys import Key, group_by
 from xlmetrics.core.precise import Indexes, Mask
 from xlmetrics.core.transforms.matching import joined
@@ -17,6 +18,7 @@ from xlmetrics.load.page import Page
 from xlmetrics.load.stacking import header_row
 from xlmetrics.load.table import Table
 from xlmetrics.sheet.header_words import folded
+from xlmetrics.text.wording import listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,7 @@ def lookup_table(page: Page) -> Table:
 def with_lookups(listing: Listing, pages: Sequence[Page], on: Sequence[str]) -> Listing:
     """A lookup whose keys the list does not have adds nothing. The list's own headers win."""
     made = listing.table.page.made
+    check_keys_differ(listing, pages, on)
     for page in pages:
         if (identity := (listing, page, tuple(on))) not in made:
             table = lookup_table(page)
@@ -56,6 +59,19 @@ def with_lookups(listing: Listing, pages: Sequence[Page], on: Sequence[str]) -> 
             made[identity] = _looked_up(listing, table, pairs) if pairs else listing
         listing = made[identity]
     return listing
+
+
+def check_keys_differ(listing: Listing, pages: Sequence[Page], on: Sequence[str]) -> None:
+    """`product=id` and `store=id` do not say which of two lookups each is for."""
+    meant: dict[str, Column] = {}
+    for ours, _, theirs in (name.partition("=") for name in on):
+        key, column = folded(theirs or ours), listing.named(ours)
+        homes = [page.name for page in pages if key in lookup_table(page).by_header]
+        if column and meant.setdefault(key, column) is not column and len(homes) > 1:
+            raise UserError(
+                f"{listed(homes)} each have a column {theirs or ours}. It is not clear which "
+                f"is for {meant[key]} and which for {column}. Rename each as the data has it."
+            )
 
 
 def _keys(listing: Listing, table: Table, on: Sequence[str]) -> list[tuple[Column, Column]]:
@@ -80,14 +96,14 @@ def _looked_up(listing: Listing, table: Table, on: list[tuple[Column, Column]]) 
     groups, firsts = group_by(keys, len(keys[0].codes))
     ours, theirs = groups[:count], groups[count:]
     has_key = np.all([key.codes[count:] != key.blank for key in keys], axis=0)
-    listed = np.flatnonzero(has_key)
+    keyed = np.flatnonzero(has_key)
     row_of = np.full(len(firsts), -1)
-    row_of[theirs[listed[::-1]]] = listed[::-1]
+    row_of[theirs[keyed[::-1]]] = keyed[::-1]
     rows = row_of[ours]
 
     taken = {c.number for _, c in on}
     others = [c for c in table.columns if c.header and c.number not in taken]
-    later = listed[row_of[theirs[listed]] != listed]
+    later = keyed[row_of[theirs[keyed]] != keyed]
     later = later[firsts[theirs[later]] < count]
     differs = np.zeros(len(later), np.bool_)
     for column in others:

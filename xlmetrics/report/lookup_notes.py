@@ -9,6 +9,7 @@ from xlmetrics.load.lookups import Lookup
 from xlmetrics.load.part import Part
 from xlmetrics.load.periods import period_name
 from xlmetrics.report import Finding
+from xlmetrics.sheet.header_words import folded
 from xlmetrics.text.wording import counted, listed, shortened
 
 
@@ -18,7 +19,10 @@ def lookup_outcome(part: Part) -> tuple[list[Finding], list[dict[str, Any]]]:
     for lookup in (each for listing in part.frame.lists for each in listing.lookups):
         by_name.setdefault(lookup.table.page.name, {})[lookup] = None
     records = [_record(name, list(own)) for name, own in by_name.items()]
-    said = " ".join(_worded(each, has_weight=part.data.weights is not None) for each in records)
+    said = " ".join(
+        _worded(record, own, has_weight=part.data.weights is not None)
+        for record, (own, *_) in zip(records, by_name.values(), strict=True)
+    )
     return [Finding("Lookup", said)] * bool(said), records
 
 
@@ -45,11 +49,15 @@ def _names(columns: Sequence[Column], rows: Indexes) -> dict[str, None]:
     return dict.fromkeys(period_name([c.key for c in columns], row) for row in rows.tolist())
 
 
-def _worded(record: dict[str, Any], *, has_weight: bool) -> str:
+def _worded(record: dict[str, Any], lookup: Lookup, *, has_weight: bool) -> str:
     def some(keys: Sequence[str]) -> str:
         return f"{counted(len(keys), 'key')} ({listed(list(map(shortened, keys)), most=5)})"
 
-    said = [f"{record['source']} is joined on {listed(record['on'])}."]
+    on = [
+        theirs.name + f" (the data's {ours.name})" * (folded(ours.name) != folded(theirs.name))
+        for ours, theirs in lookup.on
+    ]
+    said = [f"{record['source']} is joined on {listed(on)}."]
     if record["lacking"]:
         rows = counted(record["rows_lacking"])
         said.append(f"It lacks {some(record['lacking'])}, so its columns are blank for {rows}.")
