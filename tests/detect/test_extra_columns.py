@@ -197,7 +197,7 @@ def from_a_database(first_product, sale=lambda at: at + 1):
 def test_the_id_of_a_sale_is_not_taken_for_the_id_of_a_product(read, tmp_path, first, sale):
     sales, products = from_a_database(first, sale)
     flags = "--lookup", save(tmp_path / "products.csv", products), "--weight", "Price"
-    assert "Which column holds the lookup's id?" in read.stop(sales, *flags)
+    assert "which columns go with those of products.csv" in read.stop(sales, *flags)
     weights = read.outcomes(sales, *flags)[0].data.weights
     assert weights.tolist() == [first] * 6 + [first + 1] * 6 + [first + 2] * 6
 

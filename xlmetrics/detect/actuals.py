@@ -7,10 +7,18 @@ from typing import NamedTuple
 from xlmetrics.detect.evidence import Evidence
 from xlmetrics.detect.meanings import meaning, subject
 from xlmetrics.load.column import Column
-from xlmetrics.sheet.header_words import Meaning, names_amount, years_in
+from xlmetrics.sheet.header_words import (
+    TRUTHFUL,
+    Meaning,
+    names_amount,
+    names_units_or_money,
+    years_in,
+)
 
 #: Columns within this factor of each other are of like size. Beyond the second, they are unlike.
 LIKE_SIZE, UNLIKE_SIZE = 3, 10
+#: A forecast that is surely of some column is within this factor of it.
+RIVAL_SIZE = 1.5
 #: The best column is sure if it leads every other by so many points. Nearness alone gives fewer.
 _LEAD = 2
 #: A column that misses another by less than this share of its size may be predicting it.
@@ -78,8 +86,29 @@ def likeliest_actuals(model: Column, pool: Sequence[Column], evidence: Evidence)
     followed = [each for each in ranked if Sign.TRACKS in each.signs]
     if followed and Sign.OTHER_SIZE in ranked[0].signs:
         return followed  # A header is not enough against a column that the model follows.
-    near = [each for each in ranked[1:] if ranked[0].points - each.points < _LEAD]
-    return [*ranked[:1], *(s for s in near if not evidence.are_copies(ranked[0].actual, s.actual))]
+    if not ranked:
+        return []
+    best, *rest = ranked
+    rest = [each for each in rest if not evidence.are_copies(best.actual, each.actual)]
+    better = [each for each in rest if _fits_better(each, best, model, evidence)]
+    if better and evidence.ratio(best.actual, model) > RIVAL_SIZE:
+        return [*better, best]
+    return [best, *(s for s in rest if s in better or best.points - s.points < _LEAD)]
+
+
+def is_amount(column: Column) -> bool:
+    """Whether its header names something that a plan may be for."""
+    return meaning(column) in TRUTHFUL or names_units_or_money(column.header)
+
+
+def _fits_better(other: Support, best: Support, model: Column, evidence: Evidence) -> bool:
+    """The header Actual stock, or Sales, does not say that it is what this model predicts."""
+    if {Sign.ERRORS, Sign.SAME_SUBJECT, Sign.FORMULA, Sign.SHARED_NAME} & {*best.signs}:
+        return False
+    if evidence.homes[other.actual] is not evidence.homes[model]:  # Only sizes can be compared.
+        return is_amount(other.actual) and evidence.ratio(other.actual, model) <= RIVAL_SIZE
+    is_nearer = evidence.miss(other.actual, model) < evidence.miss(best.actual, model)
+    return is_nearer and Sign.TRACKS in other.signs
 
 
 def own_words(actual: Column, model: Column) -> str:

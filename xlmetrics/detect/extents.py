@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from xlmetrics.detect.candidates import Candidate
-from xlmetrics.detect.match_keys import alike_labels, disagree
+from xlmetrics.detect.key_pairs import alike_labels
+from xlmetrics.detect.match_keys import disagree
 from xlmetrics.detect.meanings import is_label
 from xlmetrics.detect.named_columns import named_in
 from xlmetrics.detect.names import name_of

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from xlmetrics.core.errors import UserError
-from xlmetrics.core.keys import count_groups
 from xlmetrics.core.precise import Floats
 from xlmetrics.core.timeline import moments_of
 from xlmetrics.core.transforms.periods import LENGTHS, Calendar
@@ -16,13 +15,17 @@ from xlmetrics.detect.match_keys import key_candidates
 from xlmetrics.detect.meanings import meaning
 from xlmetrics.detect.partial_periods import settle_partial_dates, without_partial_dates
 from xlmetrics.detect.proposal import Answer, Proposal
+from xlmetrics.detect.unlike_rows import copied_rows, kind_column
 from xlmetrics.load.calendars import calendar_of, distinct_days, unit_of
+from xlmetrics.load.column import Column
 from xlmetrics.load.join import key_columns
 from xlmetrics.load.listing import Listing
 from xlmetrics.load.loader import load
 from xlmetrics.load.sums import dates_in, in_periods, period_of, time_in
 from xlmetrics.settings import DECLARED, NONE, Settings
+from xlmetrics.sheet.display import label
 from xlmetrics.sheet.header_words import Meaning, time_unit
+from xlmetrics.text.wording import counted, listed
 
 #: With fewer rows than this for each key, a repeat is more likely a slip, and stays an error.
 _ROWS_PER_KEY = 1.25
@@ -92,6 +95,9 @@ def _compare(proposal: Proposal, lists: Sequence[Listing]) -> None:
         why = "One table has shorter periods than the other."
         if _may_be_gaps(days, units, calendar_of(proposal.settings)):
             _ask(proposal, unit, f"{why} Or it may only lack some.", may_match=True)
+        elif any(map(_may_be_midnights, moments)):
+            why = "One table's times are all late in the day, as midnight is in another time zone."
+            _ask(proposal, unit, f"{why} If so, correct its dates first.", may_match=False)
         else:
             _add_up(proposal, unit, why, may_match=True)
     elif any(_has_repeats(each, lists, settings) for each in lists):
@@ -119,24 +125,39 @@ def _may_be_gaps(days: Sequence[Floats], units: Sequence[str], calendar: Calenda
     )
 
 
+def _may_be_midnights(moments: Floats) -> bool:
+    """A date that was saved in UTC may read 23:00 on the day before, or 22:00 in summer."""
+    hours = np.round(moments % 1 * 24, 3)
+    return bool(hours.size and hours.min() > 12 and np.ptp(hours) <= 1 and not (hours % 0.5).any())
+
+
 def _unit(days: Floats, header: str) -> str:
     """A lone date says little, but its header may."""
     return "year" if len(days) == 1 and time_unit(header) == 0 else unit_of(days)
 
 
 def _has_repeats(listing: Listing, lists: Sequence[Listing], settings: Settings) -> bool:
+    return len(listing.rows) >= _ROWS_PER_KEY * groups_in(_keys(listing, lists, settings))
+
+
+def _keys(listing: Listing, lists: Sequence[Listing], settings: Settings) -> list[Column]:
     keys = key_columns(lists, settings.on or ())[lists.index(listing)]
     names = filter(None, (settings.lag_column, settings.model_column))
-    keys += filter(None, map(listing.named, names))
-    return len(listing.rows) >= _ROWS_PER_KEY * count_groups([column.key for column in keys])
+    return [*keys, *filter(None, map(listing.named, names))]
 
 
 def _add_up(proposal: Proposal, unit: str, why: str, *, may_match: bool) -> None:
     """Stock levels and temperatures are not added up, and their sums would be far too large."""
     trial = replace(_with_labels_open(proposal), period=unit)
-    trial = without_partial_dates(trial, lists_by_model(proposal)[0])
+    lists = lists_by_model(proposal)[0]
+    parts = load(proposal.sources, without_partial_dates(trial, lists)).parts
+    for listing, sums in zip(lists, parts[0].frame.lists, strict=True):
+        is_added = sums.summed and len(sums.summed[0]) > len(sums.rows)
+        if is_added and (doubt := _unlike_rows(listing, lists, proposal.settings)):
+            _ask(proposal, unit, f"{why} {doubt}", may_match=may_match)
+            return
     ratios = []
-    for part in load(proposal.sources, trial).parts:
+    for part in parts:
         rows = part.with_gaps.scored(model := part.with_gaps.models[0])
         periods = part.periods[rows] if part.data.time else np.zeros(rows.sum(), np.intp)
         ours, theirs = (
@@ -148,6 +169,20 @@ def _add_up(proposal: Proposal, unit: str, why: str, *, may_match: bool) -> None
         proposal.fill("period", unit, f"{why} Added up, they are of one size.")
     else:
         _ask(proposal, unit, f"{why} But their sums differ in size.", may_match=may_match)
+
+
+def _unlike_rows(listing: Listing, lists: Sequence[Listing], settings: Settings) -> str:
+    keys, page = _keys(listing, lists, settings), listing.table.page
+    time = time_in(lists, settings)[lists.index(listing)]
+    cure = "Delete any that do not belong, or give --skip."
+    if column := kind_column(listing, [each for each in keys if each not in time]):
+        labels = listed([label(each) for each in column.key.labels.tolist()], most=4)
+        cure += " For rival forecasts, give --model-column." * (listing is not lists[0])
+        return f"But the rows of {page.name} differ in {column}: {labels}. {cure}"
+    if rows := copied_rows(listing, keys):
+        where = f"first in row {page.row_name(rows[0])} of {page.name}"
+        return f"But it has {counted(len(rows), 'copied row')} ({where}). {cure}"
+    return ""
 
 
 def _ask(proposal: Proposal, unit: str, doubt: str, *, may_match: bool) -> None:

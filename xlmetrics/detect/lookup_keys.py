@@ -2,8 +2,9 @@
 
 from xlmetrics.core.errors import UserError
 from xlmetrics.detect.false_keys import KeyPair, is_index, names_each_row, partnered
+from xlmetrics.detect.key_pairs import alike_labels, count_shared_labels, other_pairings
 from xlmetrics.detect.lists import groups_in, lists_in, readable
-from xlmetrics.detect.match_keys import alike_labels, count_shared_labels, key_candidates
+from xlmetrics.detect.match_keys import key_candidates
 from xlmetrics.detect.meanings import counts_rows, holds_periods, is_label, is_whole, meaning
 from xlmetrics.detect.proposal import Answer, Proposal
 from xlmetrics.load.column import Column, Content
@@ -33,56 +34,66 @@ def propose_lookup_keys(proposal: Proposal) -> None:
 
 def _propose(proposal: Proposal, tables: list[Table]) -> None:
     lists = [each for _, own in lists_in(proposal) for each in own]
-    chosen: list[tuple[Listing, KeyPair]] = []
-    repeating = ""
+    names: dict[str, None] = {}
+    doubt = ""
+    # Other choices of keys: for each, the names that it has in place of some.
+    others: list[dict[str, str]] = []
     for table in tables:
         found = {each: _shared(each, table) for each in lists}
         keys = _fewest(max(found.values(), key=lambda own: groups_in(c for _, c in own)))
-        chosen += [(each, pair) for each in lists for pair in found[each] if pair[1] in keys]
-        if keys and 2 * groups_in(keys) <= table.height:
-            repeating = f"Most rows of {table.page.name} repeat another's {listed(keys)}."
-    names = tuple(dict.fromkeys(_name(*pair) for _, pair in chosen))
-    for listing, (ours, theirs) in chosen:
-        if rivals := _rivals(listing, ours, theirs):
-            choices = {column: _name(column, theirs) for column in (*rivals, ours)}
-            check_keys_differ(listing, [table.page for table in tables], list(choices.values()))
-            answers = []
-            for column, name in choices.items():
-                on = (name if each == choices[ours] else each for each in names)
-                answers.append(Answer(str(column), {"lookup_on": tuple(dict.fromkeys(on))}))
-            proposal.ask(f"Which column holds the lookup's {theirs.name}?", answers)
-            return
-    if repeating:
+        for listing, shared in found.items():
+            pairs = [pair for pair in shared if pair[1] in keys]
+            names |= dict.fromkeys(map(_name, pairs))
+            if not doubt and (changes := _rivals(listing, table, pairs)):
+                doubt = f"The headers do not say which columns go with those of {table.page.name}."
+                others = [{_name(old): _name(new) for old, new in c.items()} for c in changes]
+                rivals = [*others[0], *others[0].values()]
+                check_keys_differ(listing, [each.page for each in tables], rivals)
+        if not doubt and keys and 2 * groups_in(keys) <= table.height:
+            doubt = f"Most rows of {table.page.name} repeat another's {listed(keys)}."
+    if others:
+        choices = (tuple(new.get(name, name) for name in names) for new in (*others, {}))
+        answers = [Answer(f"Join on {listed(on)}", {"lookup_on": on}) for on in choices]
+        proposal.ask(f"{doubt} Which is meant?", answers)
+    elif doubt:
         proposal.ask(
-            f"{repeating} Is that its key? For another, give --lookup-on.",
-            [Answer("Yes, take the first row for each", {"lookup_on": names})],
+            f"{doubt} Is that its key? For another, give --lookup-on.",
+            [Answer("Yes, take the first row for each", {"lookup_on": tuple(names)})],
         )
-    proposal.fill("lookup_on", names, "The lookup has these labels too.")
+    proposal.fill("lookup_on", tuple(names), "The lookup has these labels too.")
 
 
-def _name(ours: Column, theirs: Column) -> str:
+def _name(pair: KeyPair) -> str:
+    ours, theirs = pair
     name = ours.header or f"{ours.letter}:{ours.letter}"
     return name if folded(ours.header) == folded(theirs.header) else f"{name}={theirs.header}"
 
 
-def _rivals(listing: Listing, ours: Column, theirs: Column) -> list[Column]:
+def _rivals(listing: Listing, table: Table, pairs: list[KeyPair]) -> list[dict[KeyPair, KeyPair]]:
     """Numbers overlap by chance: `id` may number the sales, and `product_id` the lookup's rows."""
+    candidates = _candidates(listing, table)
+    found = other_pairings(*candidates, pairs)
+    for ours, theirs in (pair for pair in pairs if pair[0].holds is Content.NUMBERS):
+        if names_each_row(listing, ours) or not _is_found(ours, theirs):
+            free = (c for c in candidates[0] if c is not ours and not holds_periods(c))
+            found += [{(ours, theirs): (c, theirs)} for c in free if _is_found(c, theirs)]
+    return [each for at, each in enumerate(found) if each not in found[:at]]
 
-    def is_found(column: Column) -> bool:
-        return 2 * count_shared_labels(column, theirs) > len(column.key.labels)
 
-    if ours.holds is not Content.NUMBERS or (is_found(ours) and not names_each_row(listing, ours)):
-        return []
-    others = (c for c in readable(key_candidates(listing)) if c is not ours)
-    return [c for c in others if not (holds_periods(c) or is_index(listing, c)) and is_found(c)]
+def _is_found(ours: Column, theirs: Column) -> bool:
+    return 2 * count_shared_labels(ours, theirs) > len(ours.key.labels)
+
+
+def _candidates(listing: Listing, table: Table) -> tuple[list[Column], list[Column]]:
+    ours = [c for c in readable(key_candidates(listing)) if not is_index(listing, c)]
+    return ours, readable(c for c in table.columns if c.header and _may_be_key(c))
 
 
 def _shared(listing: Listing, table: Table) -> list[KeyPair]:
     """Dates count only where nothing else is shared: an item's launch date is no key."""
-    ours = [c for c in readable(key_candidates(listing)) if not is_index(listing, c)]
-    theirs = readable(c for c in table.columns if c.header and _may_be_key(c))
+    candidates = _candidates(listing, table)
     for by_periods in (False, True):
-        pairs = alike_labels(ours, theirs, by_periods=by_periods)
+        pairs = alike_labels(*candidates, by_periods=by_periods)
         if pairs := [pair for pair in pairs if count_shared_labels(*pair)]:
             return pairs
     return []

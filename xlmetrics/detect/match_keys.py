@@ -3,16 +3,18 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from xlmetrics.core.errors import MetricError
 from xlmetrics.core.transforms.matching import joined
 from xlmetrics.detect.false_keys import KeyPair, hindering_keys, names_each_row, without_row_numbers
+from xlmetrics.detect.key_pairs import alike_labels, other_pairings
 from xlmetrics.detect.lists import label_name, lists_in, readable, time_columns, whole_time
-from xlmetrics.detect.meanings import counts_rows, holds_periods, is_label, is_whole, meaning
+from xlmetrics.detect.meanings import holds_periods, is_label, is_whole, meaning
 from xlmetrics.detect.proposal import Answer, Proposal
-from xlmetrics.load.calendars import as_dates, on_one_calendar, year_start
+from xlmetrics.load.calendars import as_dates, year_start
 from xlmetrics.load.column import Column, Content
 from xlmetrics.load.listing import Listing
 from xlmetrics.load.model_column import split
@@ -20,8 +22,6 @@ from xlmetrics.settings import Settings
 from xlmetrics.sheet.header_words import PREDICTING, Meaning, folded, meaning_of, names_price
 from xlmetrics.text.wording import listed
 
-#: A column with this many labels, and this many times another's, numbers documents and not items.
-_MANY, _LOPSIDED = 10_000, 20
 _IN_ORDER = Answer("Pair the rows in order", {"on": ()})
 
 
@@ -29,21 +29,27 @@ def propose_keys(proposal: Proposal) -> None:
     if not proposal.is_open("on"):
         return
     names: dict[str, None] = {}
-    doubt, fewer = "", []
+    doubt = ""
+    # Other choices of keys: for each, the names that it has in place of some. None drops one.
+    others: list[dict[str, str | None]] = []
     for ours, theirs, pairs in _meetings(proposal):
         named = {pair: _name(proposal, ours, theirs, pair) for pair in pairs}
         names |= dict.fromkeys(named.values())
         if ours.table is not theirs.table:
             doubt = doubt or _doubt(ours, theirs, pairs)
         time = whole_time(ours, proposal.settings.time)
+        if not doubt and (pairings := other_pairings(_own_keys(ours), _own_keys(theirs), pairs)):
+            doubt = "The headers do not say which columns of the two tables go together."
+            name = partial(_name, proposal, ours, theirs)
+            others = [{named[old]: name(new) for old, new in each.items()} for each in pairings]
         if not doubt and (found := hindering_keys(ours, theirs, pairs, time)):
             doubt = f"More rows find a partner without {listed([c for c, _ in found[0]])}."
-            fewer = [{named[pair] for pair in keys} for keys in found]
+            others = [dict.fromkeys(map(named.__getitem__, keys)) for keys in found]
     if doubt and names:
-        choices = (tuple(name for name in names if name not in out) for out in (*fewer, ()))
+        choices = (tuple(filter(None, (new.get(n, n) for n in names))) for new in (*others, {}))
         answers = [Answer(f"Match on {listed(on)}", {"on": on}) for on in choices]
         question = f"{doubt} Which actual value is each prediction for?"
-        proposal.ask(question, answers if fewer else [*answers, _IN_ORDER])
+        proposal.ask(question, answers if others else [*answers, _IN_ORDER])
     elif doubt:
         proposal.ask(f"{doubt} Are their rows in the same order?", [_IN_ORDER])
     elif names:
@@ -109,8 +115,12 @@ def keys_beside(listing: Listing, models: Column, settings: Settings) -> list[Co
     return [column for column in keys if column in time or not names_each_row(listing, column)]
 
 
+def _own_keys(listing: Listing) -> list[Column]:
+    return [column for column in key_candidates(listing) if not column.lookup]
+
+
 def _shared_keys(ours: Listing, theirs: Listing, settings: Settings) -> list[KeyPair]:
-    own = [[c for c in key_candidates(each) if not c.lookup] for each in (ours, theirs)]
+    own = _own_keys(ours), _own_keys(theirs)
     pairs = alike_labels(*own, by_periods=False)
     pairs += _through_lookups(ours, own[1], pairs)
     pairs += [p[::-1] for p in _through_lookups(theirs, own[0], [p[::-1] for p in pairs])]
@@ -146,46 +156,6 @@ def _joint(time: Sequence[Column]) -> Column:
     """It stands for the column that the loader makes of a name such as Year+Month."""
     header = "+".join(column.header or column.letter for column in time)
     return replace(time[-1], number=0, header=header, is_date=True) if time[1:] else time[0]
-
-
-def alike_labels(
-    ours: Sequence[Column], theirs: Sequence[Column], *, by_periods: bool = True
-) -> list[KeyPair]:
-    """Columns with the same header, then any with mostly the same labels, then dates."""
-    pairs: dict[Column, Column] = {}
-    for alike in (_have_one_header, _share_labels, _are_both_dates)[: 2 + by_periods]:
-        for column in (each for each in ours if each not in pairs):
-            free = (other for other in theirs if other not in pairs.values())
-            if partner := next((other for other in free if alike(column, other)), None):
-                pairs[column] = partner
-    return sorted(pairs.items(), key=lambda pair: ours.index(pair[0]))
-
-
-def _have_one_header(first: Column, second: Column) -> bool:
-    are_indexes = first.number == second.number == 1 and first.holds is second.holds
-    return folded(first.header) == folded(second.header) and bool(first.header or are_indexes)
-
-
-def _share_labels(first: Column, second: Column) -> bool:
-    if any(holds_periods(column) or counts_rows(column) for column in (first, second)):
-        return False
-    with suppress(MetricError):
-        counts = [len(column.key.labels) for column in (first, second)]
-        if max(counts) > max(_MANY, _LOPSIDED * min(counts)):
-            return False
-        return count_shared_labels(first, second) > min(counts) / 2
-    return False
-
-
-def count_shared_labels(first: Column, second: Column) -> int:
-    """Of those that a match takes for the same."""
-    keys = on_one_calendar([column.key.take(np.zeros(0, np.intp)) for column in (first, second)])
-    return sum(len(key.labels) for key in keys) - len(joined(*keys).labels)
-
-
-def _are_both_dates(first: Column, second: Column) -> bool:
-    are_alike = first.holds is second.holds is not Content.NUMBERS
-    return are_alike and holds_periods(first) and holds_periods(second)
 
 
 def disagree(pairs: Sequence[KeyPair], values: Column) -> bool:

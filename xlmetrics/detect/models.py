@@ -3,7 +3,13 @@
 from collections.abc import Sequence
 from enum import Enum, auto
 
-from xlmetrics.detect.actuals import LIKE_SIZE, UNLIKE_SIZE, is_for_later_year, own_words
+from xlmetrics.detect.actuals import (
+    LIKE_SIZE,
+    RIVAL_SIZE,
+    UNLIKE_SIZE,
+    is_for_later_year,
+    own_words,
+)
 from xlmetrics.detect.evidence import Evidence
 from xlmetrics.detect.meanings import may_be_actual, meaning, subject
 from xlmetrics.load.column import Column
@@ -21,8 +27,6 @@ from xlmetrics.sheet.header_words import (
 )
 from xlmetrics.text.quantile_names import read_quantile
 
-#: A rival that says more than the plain forecast does, as Bob forecast, is within this factor.
-_RIVAL_SIZE = 1.5
 #: A column that no header marks is asked about if its miss is within this factor of a model's.
 _RIVAL_MISS = 1.5
 
@@ -47,7 +51,7 @@ def is_marked(column: Column, others: Sequence[Column], evidence: Evidence) -> b
     return said is not Meaning.WORKING and any(
         evidence.forecasts_from(column, source)
         and (meaning(source) is Meaning.ACTUAL or not evidence.formula(source).reads)
-        and evidence.ratio(source, column) <= _RIVAL_SIZE
+        and evidence.ratio(source, column) <= RIVAL_SIZE
         for source in evidence.sources(column)
     )
 
@@ -115,7 +119,7 @@ def _of_marked(
         # It may be a working, or one member of an ensemble. The author's errors tell.
         is_passed_over = any(evidence.has_errors(actual, other) for other in fed)
         return Verdict.MAYBE if is_named and not is_passed_over else Verdict.OTHER
-    if evidence.forecasts_from(model, actual) and evidence.ratio(actual, model) <= _RIVAL_SIZE:
+    if evidence.forecasts_from(model, actual) and evidence.ratio(actual, model) <= RIVAL_SIZE:
         is_untold = not is_named and meaning(actual) is Meaning.UNKNOWN
         return Verdict.MAYBE if is_untold else Verdict.MODEL
     return Verdict.MAYBE if _may_predict_another(actual, model, others, evidence) else Verdict.MODEL
@@ -135,11 +139,13 @@ def _may_predict_another(
     ratio, words = evidence.ratio(actual, model), own_words(actual, model)
     if evidence.are_apart(actual, model) and not all(evidence.are_apart(actual, m) for m in others):
         return True
-    rivals = [other for other in others if evidence.ratio(actual, other) <= _RIVAL_SIZE]
+    rivals = [other for other in others if evidence.ratio(actual, other) <= RIVAL_SIZE]
     if names_amount(words) and not all(names_amount(own_words(actual, m)) for m in rivals):
         return True  # Such as Projected stock beside Forecast.
+    if "%" in model.header and any("%" not in other.header for other in rivals):
+        return True  # It may be a share, or a bound.
     if rivals:
-        return ratio > (_RIVAL_SIZE if words else LIKE_SIZE)
+        return ratio > (RIVAL_SIZE if words else LIKE_SIZE)
     return ratio > (LIKE_SIZE if names_amount(words) else UNLIKE_SIZE)
 
 

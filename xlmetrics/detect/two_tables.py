@@ -4,16 +4,24 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import permutations
 
-from xlmetrics.detect.actuals import LIKE_SIZE
+import numpy as np
+
+from xlmetrics.detect.actuals import LIKE_SIZE, is_amount
 from xlmetrics.detect.candidates import Candidate, candidates_among
 from xlmetrics.detect.evidence import Evidence
-from xlmetrics.detect.meanings import meaning
+from xlmetrics.detect.meanings import meaning, subject
 from xlmetrics.detect.one_table import NOT_VALUES, given_columns, values_in
 from xlmetrics.load.column import Column, Content
 from xlmetrics.load.listing import title_of
 from xlmetrics.load.table import Table
 from xlmetrics.settings import Settings
-from xlmetrics.sheet.header_words import PREDICTING, Meaning, meaning_of, names_price
+from xlmetrics.sheet.header_words import (
+    PREDICTING,
+    TRUTHFUL,
+    Meaning,
+    meaning_of,
+    names_price,
+)
 
 #: Of a sheet's tables, so many of the largest are tried against each other.
 _MOST_TRIED = 8
@@ -43,15 +51,45 @@ def in_two_tables(ours: Table, theirs: Table, given: Settings) -> list[Candidate
         found = candidates_among(evidence, truths, others, actual=actual, models=models)
     else:
         found = _by_name(evidence, truths, others)
+    plans = models or [column for column in others if meaning(column) in PREDICTING]
+    is_plan = plans and all(evidence.ratio(plans[0], each) <= LIKE_SIZE for each in plans[1:])
+    # Lines are smaller than the plan of their month. Their sums are compared later.
+    may_be_lines = is_plan and ours.height > theirs.height
+    if len(truths) > 1 and may_be_lines and len(found) < 2:
+        return _among_amounts(evidence, truths, plans, found)
     if len(truths) > 1 or not truths or meaning(truths[0]) in PREDICTING:
         return found
-    plans = [column for column in others if meaning(column) in PREDICTING]
-    is_plan = plans and all(evidence.ratio(plans[0], each) <= LIKE_SIZE for each in plans[1:])
-    if is_plan and ours.height > theirs.height and not any(each.models for each in found):
-        # Lines are smaller than the plan of their month. Their sums are compared later.
+    if may_be_lines and not any(each.models for each in found):
         found = [Candidate(truths[0], plans, evidence)]
     unlike = [Candidate(truths[0], [], evidence, maybe=others)] if others else []
     return [replace(each, is_enough=True) for each in found] or unlike
+
+
+def _among_amounts(
+    evidence: Evidence, truths: list[Column], plans: list[Column], found: list[Candidate]
+) -> list[Candidate]:
+    """A line's size does not tell whether the plan is for its quantity or for its value."""
+    amounts = list(filter(is_amount, truths))
+    named = [column for column in amounts if evidence.share_a_name(column, plans[0])]
+    stated = [
+        column for column in amounts if meaning(column) is Meaning.ACTUAL and not subject(column)
+    ]
+    likely = [each.actual for first in found for each in (first, *first.rivals)]
+    pool = named or stated or [*dict.fromkeys([*likely, *amounts])]
+    if not amounts or (pool == likely and found[0].models):
+        return found
+
+    def distance(column: Column) -> tuple[float, int]:
+        ratio = np.nansum(np.abs(column.numbers)) / np.nansum(np.abs(plans[0].numbers))
+        return abs(np.log(ratio)), column.number
+
+    models = next((each.models for each in found if each.models), plans)
+    maybe = [c for each in found for c in each.maybe if c not in (*models, *truths)]
+    best, *rivals = (
+        Candidate(column, models, evidence, maybe=maybe) for column in sorted(pool, key=distance)
+    )
+    is_sure = best.actual in named or meaning(best.actual) in TRUTHFUL
+    return [replace(best, rivals=rivals, is_named=is_sure, is_enough=is_sure)]
 
 
 def _by_name(evidence: Evidence, truths: list[Column], others: list[Column]) -> list[Candidate]:

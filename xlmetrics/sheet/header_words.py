@@ -153,11 +153,17 @@ _SUPPLY = vocabulary(
     "receipts? supply production output purchases? orders? replenishments? arrivals? inbound "
     "stock inventory capacity"
 )
-#: What makes a column another quantity, that of another span of time, or an extreme.
+_UNITS_OR_MONEY = vocabulary(
+    "revenues? income turnover value amount spend hours units qty quantity volume usd eur gbp"
+)
+#: What makes a column the amount of another span of time, or an extreme.
 _OTHER_AMOUNT = vocabulary(
-    "revenues? income turnover value amount spend hours units qty quantity volume usd eur gbp "
     "annual yearly quarterly monthly weekly daily ytd mtd qtd full remaining "
     "min max minimum maximum"
+)
+_KIND_OF_VALUE = vocabulary(
+    r"status version scenario currency währung uo\s?m (^|sales\s|base\s)unit$ measure metric "
+    r"key\sfigure"
 )
 _STATISTIC = vocabulary(
     "average avg mean median count stdev overall mittelwert moyenne promedio média rata minimum "
@@ -256,7 +262,7 @@ def meaning_of(header: str) -> Meaning:
 
 def subject_of(header: str) -> frozenset[str]:
     """What it is the actual value or the forecast of: revenue, for Revenue forecast."""
-    text = _spelt(header)
+    text = _spelt(header).replace("qty", "quantity")
     for words in (_ACTUAL, _PREDICTED, _METHOD):
         text = words.sub("", text)
     return frozenset([*text.split(), "-".join(re.findall(r"\d+", header))]) - {
@@ -335,8 +341,17 @@ def names_status(header: str) -> bool:
 
 def names_amount(words: str) -> bool:
     """Whether they say what is counted, or over how long, and so not whose forecast it is."""
-    kinds = (_OTHER_AMOUNT, _SUPPLY, _PRICE, _BALANCE, _TOTAL, _ERROR, _OTHER_PERIOD, *_UNITS)
-    return any(kind.search(words) for kind in kinds)
+    kinds = (_UNITS_OR_MONEY, _OTHER_AMOUNT, _SUPPLY, _PRICE, _BALANCE, _TOTAL, _ERROR)
+    return any(kind.search(words) for kind in (*kinds, _OTHER_PERIOD, *_UNITS))
+
+
+def names_units_or_money(header: str) -> bool:
+    return bool(_UNITS_OR_MONEY.search(_spelt(header)))
+
+
+def names_kind_of_value(header: str) -> bool:
+    """Whether rows that differ in its column may hold values that must not be added up."""
+    return bool(_KIND_OF_VALUE.search(_spelt(header)))
 
 
 def row_word(label: str) -> RowWord:

@@ -1,0 +1,147 @@
+"""Where two tables can be matched or added up in several ways, the right one is offered."""
+
+from datetime import date, timedelta
+from itertools import product
+from random import Random
+
+import pytest
+
+from tests.detect.conftest import figures_in, figures_of
+from tests.report.conftest import save
+
+MONTHS = [date(2024, month, 1) for month in range(1, 7)]
+ITEMS = ["Tea", "Jam", "Oil"]
+
+
+def made_up(*keys):
+    """For each combination of the keys and each month: an actual value and a forecast."""
+    random = Random(0)
+    sizes = {labels: random.randint(100, 400) for labels in product(*keys)}
+    return {
+        (*labels, month): (size + random.randint(-40, 40), size + random.randint(-20, 20))
+        for (labels, size), month in product(sizes.items(), MONTHS)
+    }
+
+
+def expected(pairs):
+    return {"Forecast": figures_of(list(pairs.values()))}
+
+
+PAIRS = made_up(ITEMS)
+SALES = [["Item", "Month", "Sales"], *([*case, pair[0]] for case, pair in PAIRS.items())]
+PLAN = [["Item", "Month", "Forecast"], *([*case, pair[1]] for case, pair in PAIRS.items())]
+
+
+@pytest.fixture
+def against(tmp_path):
+    return lambda plan: ("--forecast", save(tmp_path / "plan.csv", plan))
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "keys"),
+    [
+        (["store_id", "item_id"], ["sku_id", "site_id"], [range(1, 5), range(1, 5)]),
+        (["store_id", "item_id"], ["sku_id", "site_id"], [range(1, 5), range(1, 6)]),
+        (["From", "To"], ["Destination", "Origin"], [["Oslo", "Rome", "Bonn"]] * 2),
+    ],
+)
+def test_keys_with_the_same_labels_are_not_paired_by_their_order(read, against, ours, theirs, keys):
+    pairs = made_up(*keys)
+    sales = [[*ours, "Month", "Sales"], *([*case, pair[0]] for case, pair in pairs.items())]
+    plan = [[*theirs, "Month", "Forecast"], *([b, a, m, f] for (a, b, m), (_, f) in pairs.items())]
+    assert "which columns of the two tables go together" in read.stop(sales, *against(plan))
+    assert read.outcomes(sales, *against(plan))[0].figures == expected(pairs)
+
+
+def test_few_stores_are_not_taken_for_many_items(read, against):
+    pairs = made_up(range(1, 3), range(1, 9))
+    sales = [["store_id", "item_id", "Month", "Sales"], *([*c, a] for c, (a, _) in pairs.items())]
+    plan = [["site_id", "sku_id", "Month", "Forecast"], *([*c, f] for c, (_, f) in pairs.items())]
+    assert read(sales, *against(plan)).figures == expected(pairs)
+
+
+def test_an_item_is_not_matched_by_its_successor(read, against):
+    following = dict(zip(ITEMS, [*ITEMS[1:], ITEMS[0]], strict=True))
+    sales = [["Replaced by", "Material", "Month", "Sales"]]
+    sales += [[following[row[0]], *row] for row in SALES[1:]]
+    assert read.outcomes(sales, *against(PLAN))[0].figures == expected(PAIRS)
+
+
+def test_prices_are_not_looked_up_by_store(read, tmp_path):
+    pairs = made_up([101, 103], items := [101, 103, 104, 107, 109])
+    rows = [["store_id", "item_id", "Month", "Actual", "Forecast"]]
+    rows += [[*case, *pair] for case, pair in pairs.items()]
+    prices = [["sku_id", "Price"], *([item, item - 100] for item in items)]
+    flags = "--lookup", save(tmp_path / "prices.csv", prices), "--weight", "Price"
+    weights = read.outcomes(rows, *flags)[0].data.weights
+    assert weights.tolist() == [item - 100 for _, item, _ in pairs]
+
+
+def lines(count):
+    """Item, date and quantity: each month's sales in so many lines."""
+    return [
+        [item, month.replace(day=1 + at * 27 // (count - 1)), sold // count + (at < sold % count)]
+        for item, month, sold in SALES[1:]
+        for at in range(count)
+    ]
+
+
+@pytest.mark.parametrize(
+    "headers", [["Quantity", "Amount"], ["Qty", "Sales"], ["Units sold", "Revenue"]]
+)
+@pytest.mark.parametrize(("count", "price"), [(3, 1.2), (10, 12.5), (28, 12.5)])
+def test_the_size_of_a_line_does_not_choose_its_value_over_its_quantity(
+    read, against, headers, count, price
+):
+    billing = [["Item", "Date", *headers], *([*line, line[2] * price] for line in lines(count))]
+    found = read.outcomes(billing, *against(PLAN), "--partial", "score")
+    assert found[0].figures == expected(PAIRS)
+
+
+def test_a_forecast_of_quantities_needs_no_question(read, against):
+    billing = [["Item", "Date", "Amount", "Billed quantity"]]
+    billing += [[item, day, 10 * sold, sold] for item, day, sold in lines(10)]
+    plan = [["Item", "Month", "Forecast qty"], *PLAN[1:]]
+    found = read(billing, *against(plan), "--partial", "score")
+    assert found.figures["Forecast qty"] == expected(PAIRS)["Forecast"]
+
+
+@pytest.mark.parametrize(
+    ("header", "labels"), [("UoM", ["EA", "CS"]), ("Status", ["Shipped", "Cancelled"])]
+)
+def test_rows_of_two_kinds_are_not_added_up_unasked(read, against, header, labels):
+    sales = [[header, *SALES[0]], *([labels[0], *row] for row in SALES[1:])]
+    sales += [[labels[1], item, month, sold // 12] for item, month, sold in SALES[1:]]
+    assert f"differ in {header} (A): {labels[0]} and {labels[1]}" in read.stop(
+        sales, *against(PLAN)
+    )
+    assert read(sales, *against(PLAN), "--skip", "20:37").figures == expected(PAIRS)
+
+
+def test_safety_stock_is_not_added_to_the_forecast(read, against):
+    plan = [["Key figure", "Item", "Month", "Value"], *(["Forecast", *row] for row in PLAN[1:])]
+    plan += [["Safety stock", item, month, 20] for item, month, _ in PLAN[1:]]
+    assert "give --model-column" in read.stop(SALES, *against(plan))
+    found = read(SALES, *against(plan), "--model-column", "Key figure")
+    assert found.figures["Forecast"] == expected(PAIRS)["Forecast"]
+
+
+def test_a_currency_that_goes_with_the_item_needs_no_question(read, against):
+    billing = [["Currency", "Item", "Date", "Sales"]]
+    billing += [["EUR" if line[0] == "Tea" else "USD", *line] for line in lines(3)]
+    assert read(billing, *against(PLAN), "--partial", "score").figures == expected(PAIRS)
+
+
+def test_rows_that_were_exported_twice_are_not_added_up_unasked(read, against):
+    assert "6 copied rows (first in row 20" in read.stop(SALES + SALES[1:7], *against(PLAN))
+
+
+def test_a_date_saved_in_utc_does_not_slip_into_the_month_before(read, against):
+    plan = [PLAN[0], *([i, f"{m - timedelta(1)}T23:00:00Z", f] for i, m, f in PLAN[1:])]
+    assert "another time zone" in read.stop(SALES, *against(plan))
+
+
+def test_the_last_second_of_a_month_is_in_that_month(read, against):
+    ends = {month: (month + timedelta(31)).replace(day=1) - timedelta(1) for month in MONTHS}
+    plan = [PLAN[0], *([item, f"{ends[month]} 23:59:59", f] for item, month, f in PLAN[1:])]
+    assert figures_in(read.outcomes(SALES, *against(plan))) == [expected(PAIRS)]
