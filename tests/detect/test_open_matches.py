@@ -1,4 +1,4 @@
-"""Where two tables can be matched or added up in several ways, the right one is offered."""
+"""Where tables can be paired, matched or added up in several ways, the right one is offered."""
 
 from datetime import date, timedelta
 from itertools import product
@@ -145,3 +145,24 @@ def test_the_last_second_of_a_month_is_in_that_month(read, against):
     ends = {month: (month + timedelta(31)).replace(day=1) - timedelta(1) for month in MONTHS}
     plan = [PLAN[0], *([item, f"{ends[month]} 23:59:59", f] for item, month, f in PLAN[1:])]
     assert figures_in(read.outcomes(SALES, *against(plan))) == [expected(PAIRS)]
+
+
+@pytest.mark.parametrize("is_one_table", [True, False])
+@pytest.mark.parametrize(
+    ("meant", "other", "factor"),
+    [("Qty", "Sales", 2.5), ("Units", "Actual revenue", 8), ("Demand", "Actual stock", 1.3)],
+)
+def test_a_header_alone_does_not_beat_a_column_that_the_forecast_fits(
+    read, against, is_one_table, meant, other, factor
+):
+    rows = [["Item", "Month", meant, other, "Forecast"]]
+    rows += [[*case, sold, sold * factor, plan] for case, (sold, plan) in PAIRS.items()]
+    given = (rows,) if is_one_table else ([row[:-1] for row in rows], *against(PLAN))
+    assert "could predict" in read.stop(*given)
+    assert expected(PAIRS) in figures_in(read.outcomes(*given))
+
+
+def test_a_forecast_in_percent_is_not_scored_unasked(read):
+    rows = [["Item", "Month", "Actual", "Forecast", "Forecast %"]]
+    rows += [[*case, sold, plan, round(200 * plan / sold)] for case, (sold, plan) in PAIRS.items()]
+    assert read.outcomes(rows)[0].figures == expected(PAIRS)
