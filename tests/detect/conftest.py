@@ -95,3 +95,9 @@ class Reader:
 @pytest.fixture
 def read(tmp_path):
     return Reader(tmp_path)
+
+
+@pytest.fixture
+def against(tmp_path):
+    """The options that give these rows as the table of predictions."""
+    return lambda plan: ("--forecast", save(tmp_path / "plan.csv", plan))

@@ -1,40 +1,12 @@
 """Where tables can be paired, matched or added up in several ways, the right one is offered."""
 
-from datetime import date, timedelta
-from itertools import product
-from random import Random
+from datetime import timedelta
 
 import pytest
 
-from tests.detect.conftest import figures_in, figures_of
+from tests.detect.conftest import figures_in
+from tests.detect.sales_and_plan import ITEMS, MONTHS, PAIRS, PLAN, SALES, expected, made_up
 from tests.report.conftest import save
-
-MONTHS = [date(2024, month, 1) for month in range(1, 7)]
-ITEMS = ["Tea", "Jam", "Oil"]
-
-
-def made_up(*keys):
-    """For each combination of the keys and each month: an actual value and a forecast."""
-    random = Random(0)
-    sizes = {labels: random.randint(100, 400) for labels in product(*keys)}
-    return {
-        (*labels, month): (size + random.randint(-40, 40), size + random.randint(-20, 20))
-        for (labels, size), month in product(sizes.items(), MONTHS)
-    }
-
-
-def expected(pairs):
-    return {"Forecast": figures_of(list(pairs.values()))}
-
-
-PAIRS = made_up(ITEMS)
-SALES = [["Item", "Month", "Sales"], *([*case, pair[0]] for case, pair in PAIRS.items())]
-PLAN = [["Item", "Month", "Forecast"], *([*case, pair[1]] for case, pair in PAIRS.items())]
-
-
-@pytest.fixture
-def against(tmp_path):
-    return lambda plan: ("--forecast", save(tmp_path / "plan.csv", plan))
 
 
 @pytest.mark.parametrize(

@@ -301,7 +301,7 @@ def test_a_key_that_recurs_is_named_with_its_table(report, plan):
 
 def test_a_finer_table_whose_sums_would_be_too_large_is_not_summed_unasked(report, plan):
     sales = [["Site", *SALES[0]], *([site, *row] for site in "NS" for row in SALES[1:])]
-    assert "Are its rows to be added up?" in report.refusal(sales, *plan(PLAN))
+    assert "Are the rows to be added up?" in report.refusal(sales, *plan(PLAN))
 
 
 def test_tables_that_share_no_row_show_how_each_begins(report, plan):

@@ -100,7 +100,10 @@ def _compare(proposal: Proposal, lists: Sequence[Listing]) -> None:
             _ask(proposal, unit, f"{why} If so, correct its dates first.", may_match=False)
         else:
             _add_up(proposal, unit, why, may_match=True)
-    elif any(_has_repeats(each, lists, settings) for each in lists):
+    elif all(repeating := [_has_repeats(each, lists, settings) for each in lists]):
+        why = f"Each table has several rows with the same {listed(settings.on or ())}."
+        _ask(proposal, unit, f"{why} If a key is missing, give --on.", may_match=False)
+    elif any(repeating):
         _add_up(proposal, unit, "One table has several rows with the same keys.", may_match=False)
     elif proposal.given.on is None:
         _require_like_periods(moments)
@@ -189,7 +192,7 @@ def _ask(proposal: Proposal, unit: str, doubt: str, *, may_match: bool) -> None:
     answers = [Answer("Add them up" + f" by {unit}" * (unit != "all"), {"period": unit})]
     if may_match:
         answers.append(Answer("Match just the rows that have the same date", {"period": NONE}))
-    proposal.ask(f"{doubt} Are its rows to be added up?", answers)
+    proposal.ask(f"{doubt} Are the rows to be added up?", answers)
 
 
 def _propose_year_start(proposal: Proposal, days: Floats, unit: str) -> None:

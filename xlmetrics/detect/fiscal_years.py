@@ -9,7 +9,7 @@ from xlmetrics.core.timeline import first_month, may_be_fiscal, month_numbers, y
 from xlmetrics.detect.lists import lists_in, whole_time
 from xlmetrics.detect.meanings import holds_periods
 from xlmetrics.detect.proposal import Answer, Proposal
-from xlmetrics.load.calendars import as_dates
+from xlmetrics.load.calendars import as_dates, numbers_fiscal_months
 
 #: January, July, April and October start most of the world's fiscal years.
 _USUAL = (1, 7, 4, 10)
@@ -29,7 +29,11 @@ def propose_year_start(proposal: Proposal) -> None:
             if may_be_fiscal(year, month):
                 _ask(proposal, year.name, _without_gaps(year, month) or _USUAL)
                 return
-        undated = [own for own in time if own and not as_dates(own, None)]
+        undated = [
+            own
+            for own in time
+            if own and (numbers_fiscal_months(own[0]) or not as_dates(own, None))
+        ]
         has_calendar = any(
             holds_periods(c) for e in lists for each in e.lookups for c, _ in each.on
         )

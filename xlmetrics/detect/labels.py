@@ -21,6 +21,7 @@ from xlmetrics.detect.lists import (
 from xlmetrics.detect.match_keys import key_candidates, keys_beside
 from xlmetrics.detect.meanings import is_label, is_whole, meaning
 from xlmetrics.detect.proposal import Proposal
+from xlmetrics.detect.rival_dates import earlier_dates
 from xlmetrics.load.column import Column, Content
 from xlmetrics.load.frame import names_in
 from xlmetrics.load.join import key_columns
@@ -30,7 +31,14 @@ from xlmetrics.load.periods import days_of_labels
 from xlmetrics.load.quantities import MAX_MODELS
 from xlmetrics.load.sums import period_of
 from xlmetrics.settings import Settings
-from xlmetrics.sheet.header_words import PREDICTING, Meaning, folded, meaning_of, names_models
+from xlmetrics.sheet.header_words import (
+    PREDICTING,
+    Meaning,
+    folded,
+    meaning_of,
+    names_models,
+    names_snapshot,
+)
 
 _WHY = {
     "time": "It reads as periods.",
@@ -144,7 +152,9 @@ def _roles(lists: Sequence[Listing], settings: Settings) -> _Roles:
         free = [c for c in theirs.labels if c not in taken and c not in given["by"]]
         roles["model_column"] = _model_column(theirs, free, settings, is_alone=len(lists) == 1)
     labels = [c for c in labels if c not in roles["model_column"]]
-    lags = readable(c for c in theirs.labels if meaning(c) is Meaning.LAG and c not in taken)
+    lags = readable(c for c in theirs.labels if _names_lags(c) and c not in taken)
+    if keys:
+        lags += earlier_dates(theirs, [column for column in keys[-1] if partners[column] in time])
     known = [*time, *(c for c in roles["model_column"] if c in ours.labels)]
     if settings.lag_column is None and time:
         own = readable(c for c in key_candidates(theirs) if c not in lags and c not in taken)
@@ -181,6 +191,11 @@ def _roles(lists: Sequence[Listing], settings: Settings) -> _Roles:
         others = keys_beside(ours, roles["model_column"][0], settings)
         roles["on"] = _fewest([column for column in others if column not in known], known)
     return roles
+
+
+def _names_lags(column: Column) -> bool:
+    said = meaning(column)
+    return said is Meaning.LAG or (said is Meaning.TIME and names_snapshot(column.header))
 
 
 def _time(

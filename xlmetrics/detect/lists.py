@@ -16,7 +16,7 @@ from xlmetrics.load.frame import by_model, lists_of
 from xlmetrics.load.listing import Listing
 from xlmetrics.load.periods import days_of_labels
 from xlmetrics.load.quantities import Quantity, quantities_of
-from xlmetrics.sheet.header_words import Meaning, time_unit
+from xlmetrics.sheet.header_words import Meaning, names_snapshot, time_unit
 
 #: Ranks of `time_unit`.
 _YEAR, _MONTH, _DATE = 0, 2, 4
@@ -70,13 +70,13 @@ def is_mostly_filled(column: Column) -> bool:
 
 
 def period_columns(listing: Listing, *, looked_up: bool = False) -> list[Column]:
-    """The nearest first. One that never changes, as the date of an export, yields to the others."""
+    """The nearest first. A snapshot's date yields to the others, as does one that never changes."""
     first = listing.values[0].number
     own = (c for c in listing.labels if (looked_up or not c.lookup) and meaning(c) is Meaning.TIME)
     periods = [c for c in readable(own) if is_mostly_filled(c) and _has_order(c.key)]
     # Of several lists side by side, each has its dates to its left.
     periods.sort(key=lambda c: (c.number > first, abs(first - c.number)))
-    return [column for column in periods if len(column.key.labels) > 1] or periods
+    return [c for c in periods if len(c.key.labels) > 1 and not names_snapshot(c.header)] or periods
 
 
 def time_columns(

@@ -14,12 +14,21 @@ from xlmetrics.detect.key_pairs import alike_labels, other_pairings
 from xlmetrics.detect.lists import label_name, lists_in, readable, time_columns, whole_time
 from xlmetrics.detect.meanings import holds_periods, is_label, is_whole, meaning
 from xlmetrics.detect.proposal import Answer, Proposal
+from xlmetrics.detect.rival_dates import other_dates
 from xlmetrics.load.calendars import as_dates, year_start
 from xlmetrics.load.column import Column, Content
 from xlmetrics.load.listing import Listing
 from xlmetrics.load.model_column import split
 from xlmetrics.settings import Settings
-from xlmetrics.sheet.header_words import PREDICTING, Meaning, folded, meaning_of, names_price
+from xlmetrics.sheet.header_words import (
+    PREDICTING,
+    Meaning,
+    folded,
+    meaning_of,
+    names_price,
+    names_snapshot,
+    names_utc,
+)
 from xlmetrics.text.wording import listed
 
 _IN_ORDER = Answer("Pair the rows in order", {"on": ()})
@@ -38,7 +47,10 @@ def propose_keys(proposal: Proposal) -> None:
         if ours.table is not theirs.table:
             doubt = doubt or _doubt(ours, theirs, pairs)
         time = whole_time(ours, proposal.settings.time)
-        if not doubt and (pairings := other_pairings(_own_keys(ours), _own_keys(theirs), pairs)):
+        pairings = other_pairings(_own_keys(ours), _own_keys(theirs), pairs)
+        if ours.table is not theirs.table and not any(map(theirs.named, proposal.given.time or ())):
+            pairings += other_dates(theirs, pairs)
+        if pairings and not doubt:
             doubt = "The headers do not say which columns of the two tables go together."
             name = partial(_name, proposal, ours, theirs)
             others = [{named[old]: name(new) for old, new in each.items()} for each in pairings]
@@ -47,7 +59,7 @@ def propose_keys(proposal: Proposal) -> None:
             others = [dict.fromkeys(map(named.__getitem__, keys)) for keys in found]
     if doubt and names:
         choices = (tuple(filter(None, (new.get(n, n) for n in names))) for new in (*others, {}))
-        answers = [Answer(f"Match on {listed(on)}", {"on": on}) for on in choices]
+        answers = [Answer(f"Match on {listed(on)}", {"on": on}) for on in dict.fromkeys(choices)]
         question = f"{doubt} Which actual value is each prediction for?"
         proposal.ask(question, answers if others else [*answers, _IN_ORDER])
     elif doubt:
@@ -91,6 +103,14 @@ def _doubt(ours: Listing, theirs: Listing, pairs: Sequence[KeyPair]) -> str:
         and len(joined(first.key, second.key).labels) > len(ours.rows)
     ):
         return f"{first} has no header, and differs between the tables."
+    for first, second in (pair for pair in pairs if holds_periods(pair[0])):
+        if names_snapshot(second.header) and not names_snapshot(first.header):
+            return f"{second} may be the day on which each forecast was made, not its period."
+        if names_utc(first.header) != names_utc(second.header):
+            return f"{first} and {second} may be in different time zones."
+        spans = {(np.fmin.reduce(c.numbers), np.fmax.reduce(c.numbers)) for c in (first, second)}
+        if spans == {(0, 23), (1, 24)}:
+            return f"{first} and {second} may count the hours from 0 and from 1."
     return ""
 
 
@@ -129,11 +149,13 @@ def _shared_keys(ours: Listing, theirs: Listing, settings: Settings) -> list[Key
     lacks_time = not any(c in pair for pair in periods for c in (*time[0], *time[1]))
     # One table may have Year and Month, and the other whole dates under the header Month.
     are_unlike = {len(time[0]), len(time[1])} in ({1, 2}, {1, 3})
-    if all(time) and (lacks_time or (are_unlike and not periods[0][0].lookup)):
-        if len(time[0]) == len(time[1]):
-            pairs = [*(p for p in pairs if p not in periods), *zip(*time, strict=True)]
-        elif all(as_dates([c.key for c in each], year_start(settings)) for each in time):
+    # Or both have Month, and each its own word for the year.
+    lacks_part = len(time[0]) == len(time[1]) > 1 and len(periods) < len(time[0])
+    if all(time) and (lacks_time or ((are_unlike or lacks_part) and not periods[0][0].lookup)):
+        if all(as_dates([c.key for c in each], year_start(settings)) for each in time):
             pairs = [*(p for p in pairs if p not in periods), (_joint(time[0]), _joint(time[1]))]
+        elif len(time[0]) == len(time[1]):
+            pairs = [*(p for p in pairs if p not in periods), *zip(*time, strict=True)]
     pairs = [pair for pair in pairs if not any(map(_names_its_table, pair))]
     return without_row_numbers(ours, theirs, pairs)
 

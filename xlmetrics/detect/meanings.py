@@ -88,7 +88,9 @@ def holds_periods(column: Column) -> bool:
     if counts_rows(column):
         return True
     distinct = np.unique(column.numbers[~np.isnan(column.numbers)])[:_LABELS]
-    is_named = meaning_of(column.header) is Meaning.TIME
+    # Budget year may head the year's amounts, or the year.
+    are_years = time_unit(column.header) == 0 and np.isin(distinct, range(1990, 2100)).all()
+    is_named = bool(are_years) or meaning_of(column.header) is Meaning.TIME
     return is_named and bool(are_periods(distinct.tolist(), column.header).any())
 
 

@@ -1,5 +1,6 @@
 """Puts periods into one form, as dates, in which a month's end is the month."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
@@ -10,6 +11,7 @@ from xlmetrics.core.errors import UserError
 from xlmetrics.core.keys import Key, codes_in_use, group_by
 from xlmetrics.core.precise import Floats, Indexes
 from xlmetrics.core.timeline import (
+    days_of,
     first_month,
     is_fiscal,
     moments_of,
@@ -71,6 +73,23 @@ def as_dates(time: Sequence[Key], start: int | None) -> Key | None:
         days = np.append(np.where(blanks, np.nanmin(days, initial=np.inf), days), np.nan)
     is_unknown = np.isnan(days) & (np.arange(len(days)) != last.blank)
     return None if is_unknown.any() or np.isnan(days).all() else with_days(last, days)
+
+
+def numbers_fiscal_months(key: Key) -> bool:
+    """Under a header such as Fiscal period, 2025-01 or 202501 need not be January."""
+    if key.dated or not says_fiscal(key.name):
+        return False
+    is_numbered = re.compile(r"\d{6}|\d{4}\W\d\d?|\d\d?\W\d{4}").fullmatch
+    texts = (label(x) for at, x in enumerate(key.labels.tolist()) if at != key.blank)
+    return all(map(is_numbered, texts)) and not np.isnan(days_of_labels(key)).all()
+
+
+def in_calendar_months(key: Key, start: int | None) -> Key:
+    if not (start and numbers_fiscal_months(key)):
+        return key
+    days = days_of_labels(key)
+    months = moments_of(np.nan_to_num(days)).astype("M8[M]") - (1 - start) % 12
+    return with_days(key, np.where(np.isnan(days), np.nan, days_of(months.astype("M8[D]"))))
 
 
 def _of_one_column(key: Key, start: int | None) -> Floats:

@@ -18,6 +18,7 @@ from xlmetrics.load.calendars import (
     calendar_of,
     dated_column,
     distinct_days,
+    in_calendar_months,
     on_one_calendar,
     unit_of,
     with_days,
@@ -74,7 +75,7 @@ def dates_in(time: Sequence[Sequence[Column]], settings: Settings) -> list[Key] 
     """For each list, the day that each row stands for, if every list has such dates."""
     if not time[0]:
         return None
-    keys = [[column.key for column in own] for own in time]
+    keys = [[in_calendar_months(c.key, year_start(settings)) for c in own] for own in time]
     if len(keys[0]) == 1:
         keys = [[key] for key in on_one_calendar([own[0] for own in keys])]
     dates = list(filter(None, (as_dates(own, year_start(settings)) for own in keys)))

@@ -129,6 +129,7 @@ _IDENTIFIER = vocabulary(
     "id no nr # index idx row key code sku zip run store item product material fold version unnamed"
 )
 _LAG = vocabulary("lag horizon cutoff snapshot vintage origin")
+_SNAPSHOT = vocabulary("cutoff snapshot vintage origin")
 _OTHER_PERIOD = vocabulary(
     "last prior previous prev ly py lag lagged cum cumul* vorjahr vormonat anterior précédent*"
 )
@@ -319,6 +320,15 @@ def names_component(header: str, *, among_workings: bool) -> bool:
 def names_duration(header: str) -> bool:
     """Whether it counts units of time, as Years of service does, and so names no period."""
     return _last_word(header) in ("years", "months", "weeks", "days", "hours")
+
+
+def names_snapshot(header: str) -> bool:
+    """Whether it heads the day on which a forecast was made, as Snapshot date does."""
+    return bool(_SNAPSHOT.search(_spelt(header)))
+
+
+def names_utc(header: str) -> bool:
+    return not {"utc", "gmt"}.isdisjoint(words_of(header))
 
 
 def names_models(header: str) -> bool:

@@ -14,6 +14,7 @@ from xlmetrics.core.forecasts import Forecasts, KeyedValues, Quantity
 from xlmetrics.core.keys import Key, as_floats, combined, group_by, number_distinct
 from xlmetrics.core.precise import Indexes, Mask
 from xlmetrics.core.timeline import days_of
+from xlmetrics.text.months import month_number
 from xlmetrics.text.periods import may_have_periods
 
 _DIGITS = re.compile(r"[0-9]{1,40}(\.[0-9]{1,40})?")
@@ -58,7 +59,7 @@ def joined(first: Key, second: Key) -> Key:
     """The rows of one key and then those of another, with one code for labels that match.
 
     Labels that are the same match first. One that is left over may match another that is written
-    differently: a code as a number and as text, a date as text, or stray spaces.
+    differently: a code as a number and as text, a date as text, Jan and January, or stray spaces.
     """
     code_of = np.full(len(second.labels), -1, np.intp)
     if second.blank >= 0:
@@ -101,6 +102,8 @@ def _spelling(key: Key, codes: Indexes) -> NDArray[Any]:
 
 def _meaning(key: Key, codes: Indexes) -> NDArray[Any]:
     labels = _spelling(key, codes).tolist()
+    if all(month_number(str(x)) for at, x in enumerate(key.labels) if at != key.blank):
+        return _objects(f"month {month_number(label)}" for label in labels)
     if set(map(type, labels)) == {str} and not may_have_periods(key.labels[codes].tolist()):
         return _objects(map(_tidied, labels))
     days = days_of(key.labels)[codes].tolist()  # The whole column shows how its dates are written.
