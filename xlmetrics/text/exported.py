@@ -10,6 +10,8 @@ _KEY = re.compile(r"0\d+|\d{16,}")
 #: As SAP and other ledgers write a negative amount.
 _TRAILING_MINUS = re.compile(rf"(.*\d)\s?-(\s*{MONEY})?")
 _ACCOUNTING_ZERO = re.compile(rf"\s+-\s+|\s*{MONEY}\s*-\s*|\s*-\s*{MONEY}\s*")
+#: What Excel's currency formats write in other countries. Letters stand apart from the digits.
+_OTHER_MONEY = re.compile(r"(?<!\w)(CHF|kr\.?|zł|Kč|Ft|lei)(?![\w.,])|R\$|[₽₺₩₪₫฿₱₴₦]")
 _NUMBERING = re.compile(r"(?!0[.,])\d+[.,]\d*")
 _MONTH_OR_RANK = re.compile(r"\d\d?\.(19|20)\d\d|(19|20)\d\d\.[01]?\d|\d+\.")
 
@@ -17,7 +19,7 @@ _MONTH_OR_RANK = re.compile(r"\d\d?\.(19|20)\d\d|(19|20)\d\d\.[01]?\d|\d+\.")
 @lru_cache(maxsize=4096)
 def exported_digits(text: str, separators: Separators) -> Digits | None:
     """The text's number with this decimal mark. Spaces or apostrophes may group the digits."""
-    text = text.strip()
+    text = _OTHER_MONEY.sub("$", text.strip())
     if _KEY.fullmatch(text):
         return None
     if negative := _TRAILING_MINUS.fullmatch(text):
@@ -28,7 +30,7 @@ def exported_digits(text: str, separators: Separators) -> Digits | None:
 
 def is_accounting_zero(text: str) -> bool:
     """Whether it is the padded dash that Excel's accounting formats show, and export, for 0."""
-    return bool(_ACCOUNTING_ZERO.fullmatch(text))
+    return bool(_ACCOUNTING_ZERO.fullmatch(_OTHER_MONEY.sub("$", text)))
 
 
 def is_month_or_rank(text: str) -> bool:
