@@ -5,7 +5,8 @@ from datetime import date
 import pytest
 
 from tests.detect.conftest import figures_in, figures_of
-from tests.detect.sales_and_plan import PAIRS, PLAN, SALES, expected
+from tests.detect.sales_and_plan import ITEMS, PAIRS, PLAN, SALES, expected
+from tests.report.conftest import save
 
 
 def before(month, count=1):
@@ -101,3 +102,25 @@ def test_a_fiscal_period_is_not_taken_for_a_calendar_month(read, against, header
     ]
     assert read(sales, *against(plan), "--year-starts", "Jul").figures == expected(PAIRS)
     assert "With which month does the year" in read.stop(sales, *against(plan))
+
+
+def test_a_date_key_is_the_time(read, against):
+    sales = [["Item", "OrderDateKey", "Sales"]]
+    sales += [[item, int(f"{month:%Y%m}15"), sold] for item, month, sold in SALES[1:]]
+    assert expected(PAIRS) in figures_in(read.outcomes(sales, *against(PLAN), "--period", "month"))
+
+
+ORDERS = [["Order", "Order date"], *([f"B-{at}", row[1]] for at, row in enumerate(SALES[1:]))]
+DETAILS = [["Order", "Item", "Amount"], *([f"B-{at}", *r[::2]] for at, r in enumerate(SALES[1:]))]
+
+
+def test_the_dates_of_order_lines_may_be_in_a_lookup(read, against, tmp_path):
+    orders = save(tmp_path / "orders.csv", ORDERS)
+    found = read.outcomes(DETAILS, *against(PLAN), "--lookup", orders)
+    assert found[0].figures == expected(PAIRS)
+
+
+def test_a_plan_by_month_is_not_added_up_unasked_for_want_of_dates(read, against):
+    totals = [["Item", "Sales"], *([i, sum(x for j, _, x in SALES if j == i)] for i in ITEMS)]
+    flags = "--actual", "Sales", "--predicted", "Forecast"
+    assert "Only one table goes by Month" in read.stop(totals, *against(PLAN), *flags)

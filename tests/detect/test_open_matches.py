@@ -138,3 +138,27 @@ def test_a_forecast_in_percent_is_not_scored_unasked(read):
     rows = [["Item", "Month", "Actual", "Forecast", "Forecast %"]]
     rows += [[*case, sold, plan, round(200 * plan / sold)] for case, (sold, plan) in PAIRS.items()]
     assert read.outcomes(rows)[0].figures == expected(PAIRS)
+
+
+def test_a_revised_forecast_is_not_added_to_the_first(read, against):
+    plan = [*PLAN, *([item, month, value + 11] for item, month, value in PLAN[1::3])]
+    assert "their sums differ in size" in read.stop(SALES, *against(plan))
+
+
+def test_ids_from_0_are_not_matched_with_ids_from_1_unasked(read, against):
+    truth = [["id", "y"], *([at, sold] for at, (sold, _) in enumerate(PAIRS.values(), 1))]
+    guesses = [["id", "Forecast"], *([at, plan] for at, (_, plan) in enumerate(PAIRS.values()))]
+    assert expected(PAIRS) in figures_in(read.outcomes(truth, *against(guesses)))
+
+
+def test_cases_that_only_share_a_group_are_not_added_up_unasked(read, against):
+    truth, guesses = ([row[::2] for row in rows] for rows in (SALES, PLAN))
+    assert expected(PAIRS) in figures_in(read.outcomes(truth, *against(guesses)))
+
+
+def test_a_forecast_of_money_is_not_scored_against_quantities_unasked(read, against):
+    billing = [["Item", "Date", "Billed quantity", "Amount"], *([*x, 2 * x[2]] for x in lines(28))]
+    plan = [["Item", "Month", "Forecast qty", "Forecast revenue"]]
+    plan += [[*row, 2 * row[2]] for row in PLAN[1:]]
+    found = read.outcomes(billing, *against(plan), "--partial", "score")
+    assert found[0].figures == {"Forecast qty": expected(PAIRS)["Forecast"]}

@@ -6,12 +6,19 @@ from dataclasses import replace
 import numpy as np
 
 from xlmetrics.core.errors import UserError
-from xlmetrics.core.precise import Floats
+from xlmetrics.core.precise import Floats, Mask
 from xlmetrics.core.timeline import moments_of
 from xlmetrics.core.transforms.periods import LENGTHS, Calendar
 from xlmetrics.detect.labels import propose_labels, recurs
-from xlmetrics.detect.lists import groups_in, is_mostly_filled, label_name, lists_by_model, readable
-from xlmetrics.detect.match_keys import key_candidates
+from xlmetrics.detect.lists import (
+    groups_in,
+    is_mostly_filled,
+    label_name,
+    lists_by_model,
+    readable,
+    time_columns,
+)
+from xlmetrics.detect.match_keys import IN_ORDER, key_candidates
 from xlmetrics.detect.meanings import meaning
 from xlmetrics.detect.partial_periods import settle_partial_dates, without_partial_dates
 from xlmetrics.detect.proposal import Answer, Proposal
@@ -21,6 +28,7 @@ from xlmetrics.load.column import Column
 from xlmetrics.load.join import key_columns
 from xlmetrics.load.listing import Listing
 from xlmetrics.load.loader import load
+from xlmetrics.load.part import Part
 from xlmetrics.load.sums import dates_in, in_periods, period_of, time_in
 from xlmetrics.settings import DECLARED, NONE, Settings
 from xlmetrics.sheet.display import label
@@ -33,6 +41,7 @@ _ROWS_PER_KEY = 1.25
 _NEAR = 1.4
 #: Periods that are this many times as long as the other list's are of another kind.
 _COARSER = 2.5
+_SAME_DATES = Answer("Match just the rows that have the same date", {"period": NONE})
 
 
 def propose_period(proposal: Proposal) -> None:
@@ -94,17 +103,21 @@ def _compare(proposal: Proposal, lists: Sequence[Listing]) -> None:
         _propose_year_start(proposal, days[units.index(unit)], unit)
         why = "One table has shorter periods than the other."
         if _may_be_gaps(days, units, calendar_of(proposal.settings)):
-            _ask(proposal, unit, f"{why} Or it may only lack some.", may_match=True)
+            _ask(proposal, unit, f"{why} Or it may only lack some.", [_SAME_DATES])
         elif any(map(_may_be_midnights, moments)):
             why = "One table's times are all late in the day, as midnight is in another time zone."
-            _ask(proposal, unit, f"{why} If so, correct its dates first.", may_match=False)
+            _ask(proposal, unit, f"{why} If so, correct its dates first.", [])
         else:
-            _add_up(proposal, unit, why, may_match=True)
+            _add_up(proposal, unit, why, [_SAME_DATES])
     elif all(repeating := [_has_repeats(each, lists, settings) for each in lists]):
         why = f"Each table has several rows with the same {listed(settings.on or ())}."
-        _ask(proposal, unit, f"{why} If a key is missing, give --on.", may_match=False)
+        in_order = [IN_ORDER] * (len({len(each.rows) for each in lists}) == 1)
+        _ask(proposal, unit, f"{why} If a key is missing, give --on.", in_order)
+    elif any(repeating) and not time[0] and (dated := [*filter(None, map(time_columns, lists))]):
+        why = f"Only one table goes by {listed(dated[0])}, so all its periods would be one."
+        _ask(proposal, unit, f"{why} To match dates, give --on.", [])
     elif any(repeating):
-        _add_up(proposal, unit, "One table has several rows with the same keys.", may_match=False)
+        _add_up(proposal, unit, "One table has several rows with the same keys.", [])
     elif proposal.given.on is None:
         _require_like_periods(moments)
 
@@ -149,7 +162,7 @@ def _keys(listing: Listing, lists: Sequence[Listing], settings: Settings) -> lis
     return [*keys, *filter(None, map(listing.named, names))]
 
 
-def _add_up(proposal: Proposal, unit: str, why: str, *, may_match: bool) -> None:
+def _add_up(proposal: Proposal, unit: str, why: str, others: list[Answer]) -> None:
     """Stock levels and temperatures are not added up, and their sums would be far too large."""
     trial = replace(_with_labels_open(proposal), period=unit)
     lists = lists_by_model(proposal)[0]
@@ -157,11 +170,13 @@ def _add_up(proposal: Proposal, unit: str, why: str, *, may_match: bool) -> None
     for listing, sums in zip(lists, parts[0].frame.lists, strict=True):
         is_added = sums.summed and len(sums.summed[0]) > len(sums.rows)
         if is_added and (doubt := _unlike_rows(listing, lists, proposal.settings)):
-            _ask(proposal, unit, f"{why} {doubt}", may_match=may_match)
+            _ask(proposal, unit, f"{why} {doubt}", others)
             return
     ratios = []
     for part in parts:
         rows = part.with_gaps.scored(model := part.with_gaps.models[0])
+        if _SAME_DATES not in others and (added := rows & _are_sums(part)).any():
+            rows = added  # A few revised forecasts would hardly move the total.
         periods = part.periods[rows] if part.data.time else np.zeros(rows.sum(), np.intp)
         ours, theirs = (
             np.bincount(periods + 1, np.abs(each.values[rows]))
@@ -171,7 +186,16 @@ def _add_up(proposal: Proposal, unit: str, why: str, *, may_match: bool) -> None
     if all(1 / _NEAR < ratio < _NEAR for ratio in ratios):
         proposal.fill("period", unit, f"{why} Added up, they are of one size.")
     else:
-        _ask(proposal, unit, f"{why} But their sums differ in size.", may_match=may_match)
+        _ask(proposal, unit, f"{why} But their sums differ in size.", others)
+
+
+def _are_sums(part: Part) -> Mask:
+    """The rows for which some list has added up several of its own."""
+    found = np.zeros(len(part.data), np.bool_)
+    for listing, rows in zip(part.frame.lists, part.frame.origins, strict=True):
+        if listing.summed:
+            found |= (np.bincount(listing.summed[1])[rows] > 1) & (rows >= 0)
+    return found
 
 
 def _unlike_rows(listing: Listing, lists: Sequence[Listing], settings: Settings) -> str:
@@ -188,11 +212,9 @@ def _unlike_rows(listing: Listing, lists: Sequence[Listing], settings: Settings)
     return ""
 
 
-def _ask(proposal: Proposal, unit: str, doubt: str, *, may_match: bool) -> None:
-    answers = [Answer("Add them up" + f" by {unit}" * (unit != "all"), {"period": unit})]
-    if may_match:
-        answers.append(Answer("Match just the rows that have the same date", {"period": NONE}))
-    proposal.ask(f"{doubt} Are the rows to be added up?", answers)
+def _ask(proposal: Proposal, unit: str, doubt: str, others: list[Answer]) -> None:
+    add = Answer("Add them up" + f" by {unit}" * (unit != "all"), {"period": unit})
+    proposal.ask(f"{doubt} Are the rows to be added up?", [add, *others])
 
 
 def _propose_year_start(proposal: Proposal, days: Floats, unit: str) -> None:

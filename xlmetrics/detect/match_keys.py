@@ -31,7 +31,7 @@ from xlmetrics.sheet.header_words import (
 )
 from xlmetrics.text.wording import listed
 
-_IN_ORDER = Answer("Pair the rows in order", {"on": ()})
+IN_ORDER = Answer("Pair the rows in order", {"on": ()})
 
 
 def propose_keys(proposal: Proposal) -> None:
@@ -61,9 +61,9 @@ def propose_keys(proposal: Proposal) -> None:
         choices = (tuple(filter(None, (new.get(n, n) for n in names))) for new in (*others, {}))
         answers = [Answer(f"Match on {listed(on)}", {"on": on}) for on in dict.fromkeys(choices)]
         question = f"{doubt} Which actual value is each prediction for?"
-        proposal.ask(question, answers if others else [*answers, _IN_ORDER])
+        proposal.ask(question, answers if others else [*answers, IN_ORDER])
     elif doubt:
-        proposal.ask(f"{doubt} Are their rows in the same order?", [_IN_ORDER])
+        proposal.ask(f"{doubt} Are their rows in the same order?", [IN_ORDER])
     elif names:
         proposal.fill("on", tuple(names), "Both lists have these labels.")
 
@@ -106,11 +106,16 @@ def _doubt(ours: Listing, theirs: Listing, pairs: Sequence[KeyPair]) -> str:
     for first, second in (pair for pair in pairs if holds_periods(pair[0])):
         if names_snapshot(second.header) and not names_snapshot(first.header):
             return f"{second} may be the day on which each forecast was made, not its period."
+        if first.lookup and folded(first.header) != folded(second.header):
+            return f"Only {first.lookup} has dates for the actual values."
         if names_utc(first.header) != names_utc(second.header):
             return f"{first} and {second} may be in different time zones."
-        spans = {(np.fmin.reduce(c.numbers), np.fmax.reduce(c.numbers)) for c in (first, second)}
-        if spans == {(0, 23), (1, 24)}:
-            return f"{first} and {second} may count the hours from 0 and from 1."
+    for first, second in pairs:
+        spans = sorted(
+            (np.fmin.reduce(c.numbers), np.fmax.reduce(c.numbers)) for c in (first, second)
+        )
+        if spans[0][0] == 0 and spans[1] == (1, spans[0][1] + 1):
+            return f"Of {first} and {second}, one counts from 0 and the other from 1."
     return ""
 
 
@@ -145,6 +150,8 @@ def _shared_keys(ours: Listing, theirs: Listing, settings: Settings) -> list[Key
     pairs += _through_lookups(ours, own[1], pairs)
     pairs += [p[::-1] for p in _through_lookups(theirs, own[0], [p[::-1] for p in pairs])]
     time = [whole_time(each, settings.time) for each in (ours, theirs)]
+    if time[1] and not time[0]:  # An order's lines may have their date in the list of orders.
+        time[0] = time_columns(ours, looked_up=True)
     periods = [pair for pair in pairs if holds_periods(pair[0])]
     lacks_time = not any(c in pair for pair in periods for c in (*time[0], *time[1]))
     # One table may have Year and Month, and the other whole dates under the header Month.

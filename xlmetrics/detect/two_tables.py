@@ -21,6 +21,8 @@ from xlmetrics.sheet.header_words import (
     Meaning,
     meaning_of,
     names_price,
+    names_target,
+    names_units_or_money,
 )
 
 #: Of a sheet's tables, so many of the largest are tried against each other.
@@ -52,6 +54,7 @@ def in_two_tables(ours: Table, theirs: Table, given: Settings) -> list[Candidate
     else:
         found = _by_name(evidence, truths, others)
     plans = models or [column for column in others if meaning(column) in PREDICTING]
+    plans = plans or [column for column in others if names_target(column.header)]
     is_plan = plans and all(evidence.ratio(plans[0], each) <= LIKE_SIZE for each in plans[1:])
     # Lines are smaller than the plan of their month. Their sums are compared later.
     may_be_lines = is_plan and ours.height > theirs.height
@@ -60,9 +63,16 @@ def in_two_tables(ours: Table, theirs: Table, given: Settings) -> list[Candidate
     if len(truths) > 1 or not truths or meaning(truths[0]) in PREDICTING:
         return found
     if may_be_lines and not any(each.models for each in found):
-        found = [Candidate(truths[0], plans, evidence)]
+        found = [_for_lines(truths[0], plans, evidence)]
     unlike = [Candidate(truths[0], [], evidence, maybe=others)] if others else []
     return [replace(each, is_enough=True) for each in found] or unlike
+
+
+def _for_lines(actual: Column, plans: list[Column], evidence: Evidence) -> Candidate:
+    """Forecast value is no sure rival of Forecast quantity, even if they are of one size."""
+    named = [column for column in plans if names_units_or_money(column.header)]
+    maybe = [column for column in named if subject(column) != subject(plans[0])]
+    return Candidate(actual, [c for c in plans if c not in maybe], evidence, maybe=maybe)
 
 
 def _among_amounts(
@@ -83,10 +93,10 @@ def _among_amounts(
         ratio = np.nansum(np.abs(column.numbers)) / np.nansum(np.abs(plans[0].numbers))
         return abs(np.log(ratio)), column.number
 
-    models = next((each.models for each in found if each.models), plans)
-    maybe = [c for each in found for c in each.maybe if c not in (*models, *truths)]
+    first = found[0] if found and found[0].models else _for_lines(pool[0], plans, evidence)
+    maybe = [column for column in first.maybe if column not in truths]
     best, *rivals = (
-        Candidate(column, models, evidence, maybe=maybe) for column in sorted(pool, key=distance)
+        Candidate(each, first.models, evidence, maybe=maybe) for each in sorted(pool, key=distance)
     )
     is_sure = best.actual in named or meaning(best.actual) in TRUTHFUL
     return [replace(best, rivals=rivals, is_named=is_sure, is_enough=is_sure)]

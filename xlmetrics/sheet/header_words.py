@@ -171,6 +171,8 @@ _STATISTIC = vocabulary(
     "maximum"
 )
 _MEASURES = vocabulary(f"errors? squared? absolute {' '.join(MEASURE_NAMES)}")
+#: After a unit of time, as in Week ending or DateKey, they leave it a time.
+_TRAILING = ("number", "num", "no", "#", "name", "ending", "start", "key", "id")
 _ZEROS = str.maketrans("123456789", "0" * 9)
 #: What a forecast rests on, leaves out or takes in: Forecast based on actual orders.
 _BASIS = re.compile(
@@ -194,7 +196,7 @@ def _joined_words(text: str) -> str:
 def _last_word(header: str) -> str:
     """Outside brackets. It weighs most: Forecast month is a month."""
     words = words_of(re.sub(r"([(\[]| per ).*", "", header))
-    if len(words) > 1 and words[-1] in ("number", "num", "no", "#", "name", "ending", "start"):
+    if len(words) > 1 and words[-1] in _TRAILING:
         return words[-2] if any(unit.search(words[-2]) for unit in _UNITS) else "no"
     return words[-1] if words else ""
 
