@@ -156,6 +156,24 @@ class Study(Standings):
             measures = [each for each in measures if each.unit is not Unit.FRACTION]
         return [self._spread(self.rivals, each) for each in measures]
 
+    @property
+    def rivals_lack_rows(self) -> bool:
+        """Whether `spreads` leave out some of the focus's rows."""
+        return any((self.scored & ~self.data.scored(model)).any() for model in self.rivals.models)
+
+    @cached_property
+    def own_spreads(self) -> list[Spread]:
+        """The same measures, with the focus first and on all its rows."""
+        if not self.rivals_lack_rows:
+            return self.spreads
+        return [self._spread(self.focused, each.measure) for each in self.spreads]
+
+    @cached_property
+    def own_main_spread(self) -> Spread:
+        if not self.rivals_lack_rows:
+            return self.main_spread
+        return self._spread(self.focused, self.main_measure)
+
     @cached_property
     def main_spread(self) -> Spread:
         found = (each for each in self.spreads if each.measure.name == self.main_measure.name)

@@ -26,7 +26,7 @@ class Lags(NamedTuple):
 
 
 def by_lag(data: Forecasts, lag: Key, measures: Sequence[Measure]) -> Lags:
-    """On the periods that all the lags have, if any. Within a lag, the models share their rows."""
+    """On what all the lags have, if anything. Within a lag, the models share their rows."""
     shared, periods = in_shared_periods(data, lag)
     if periods:
         data = replace(data, models=tuple(model.only(shared) for model in data.models))
@@ -39,14 +39,16 @@ def by_lag(data: Forecasts, lag: Key, measures: Sequence[Measure]) -> Lags:
 
 
 def in_shared_periods(data: Forecasts, lag: Key) -> tuple[Mask, int]:
-    """The rows in periods that every lag has, and how many those are. Below zero is no lag."""
-    periods, firsts = group_by(data.time, len(data))
+    """The rows whose series and period every lag has; and their periods. Below zero is no lag."""
+    cells, firsts = group_by((*data.keys, *data.time), len(data))
     is_ahead = np.array([not (isinstance(x, float) and x < 0) for x in lag.labels.tolist()])
     scored = data.scored_by_any() & is_ahead[lag.codes]
-    pairs = np.unique(periods[scored].astype(np.int64) * len(is_ahead) + lag.codes[scored])
+    pairs = np.unique(cells[scored].astype(np.int64) * len(is_ahead) + lag.codes[scored])
     counts = np.bincount((pairs // len(is_ahead)).astype(np.intp), minlength=len(firsts))
     is_shared = counts == max(1, len(np.unique(pairs % len(is_ahead))))
-    return is_shared[periods] & is_ahead[lag.codes], int(np.count_nonzero(is_shared))
+    rows = firsts[is_shared]
+    periods = group_by([key.take(rows) for key in data.time], len(rows)).firsts
+    return is_shared[cells] & is_ahead[lag.codes], len(periods) if rows.size else 0
 
 
 def main_lag(data: Forecasts, lag: Key, needed: Quantity | None, asked: int | None) -> Mask:

@@ -15,8 +15,6 @@ from xlmetrics.core.transforms.common_rows import common_rows
 
 #: Actual values can stand for cases if this share of them differ, which allows for a few ties.
 _DISTINCT = 0.9
-#: Values that differ within folds, but of which only this share differ in all, recur by design.
-_RECURRING = 0.75
 
 
 class Cases(NamedTuple):
@@ -32,11 +30,18 @@ def repeated_cases(data: Forecasts, names: Sequence[Key], *, has_repeats: bool) 
             return Cases(key) if count < rows else None
     distinct, times = len(values.labels), copies_of_each(data.actual.values)
     differ_in_folds = count_groups([*data.keys, values]) >= _DISTINCT * rows
-    if differ_in_folds and distinct < rows and (has_repeats or distinct <= _RECURRING * rows):
+    if differ_in_folds and distinct < rows and (has_repeats or _recur_alike(values)):
         return Cases(values)
     if times > 1 and distinct * times >= _DISTINCT * rows:
         return Cases(values)
     return Cases(None) if has_repeats and distinct < rows else None
+
+
+def _recur_alike(values: Key) -> bool:
+    """Whether nearly all counts are multiples of the usual one. Whole numbers tie by chance."""
+    counts = np.bincount(values.codes)
+    usual = np.bincount(counts).argmax()
+    return bool(usual > 1 and np.mean(counts % usual == 0) >= _DISTINCT)
 
 
 def once_each(data: Forecasts, cases: Key | None, power: int) -> Forecasts:

@@ -14,6 +14,7 @@ ABC_LIMITS = (0.8, 0.95)
 XYZ_LIMITS = (0.5, 1.0)
 #: Fewer periods say nothing of how steady demand is.
 FEWEST_FOR_XYZ = 3
+_MANYFOLD = 5
 
 
 class Volumes(NamedTuple):
@@ -61,15 +62,17 @@ def parts_of_change(before: Volumes, after: Volumes) -> tuple[Floats, float]:
     """The fall in WAPE, split into a part for each group and one for the mix of their volumes.
 
     A group's part is the fall in its own WAPE, times its mean share of the actual values. One whose
-    WAPE is missing or over 100% in a period may have next to no volume, which would make that
-    absurd. Its part is the fall in its error beyond what the earlier WAPE of all would give it.
+    WAPE is over 100%, or whose share changes manyfold, may have next to no volume in a period,
+    which would make that absurd. Its part is the fall in its error beyond what the earlier WAPE
+    of all would give it.
     """
     shares = [each.size / each.size.sum() for each in (before, after)]
     errors = [each.error / each.size.sum() for each in (before, after)]
     earlier, later = map(share_of, errors, shares)
     own = (earlier - later) * (shares[0] + shares[1]) / 2
     against_all = errors[0] - errors[1] + errors[0].sum() * (shares[1] - shares[0])
-    parts = np.where((earlier <= 1) & (later <= 1), own, against_all)
+    is_steady = np.maximum(*shares) <= _MANYFOLD * np.minimum(*shares)
+    parts = np.where((earlier <= 1) & (later <= 1) & is_steady, own, against_all)
     parts = np.append(parts, errors[0].sum() - errors[1].sum() - parts.sum())
     parts[np.abs(parts) < ROUNDING] = 0
     return parts[:-1], float(parts[-1])

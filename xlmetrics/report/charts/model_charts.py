@@ -43,6 +43,7 @@ def series_chart(study: Study) -> Chart | None:
     if len(order) > (most := _MOST_COLUMNS // len(models)):
         order = order[np.linspace(0, len(order) - 1, most).round().astype(np.intp)]
         title = f"{measure.name} in {most:,} of the {len(figures):,} {study.series_noun}"
+    title += ", on shared rows" * study.rivals_lack_rows
     figures = figures[order]
     shown = figures
     if measure.best and figures.min() < _LOWEST_EFFICIENCY < np.median(figures):

@@ -92,6 +92,11 @@ class RowCharts:
         breaks = np.flatnonzero(np.diff(series[rows])) + 1
         if thinned or len(breaks) > len(starts) / 4:
             breaks = breaks[:0]
+        days = () if breaks.size else days_of(study, rows)
+        if days and study.series.periods:  # It also breaks where periods are missing.
+            spans = np.diff(study.series.periods.steps[rows])
+            breaks = np.flatnonzero(spans > 2 * np.diff(starts)) + 1
+            days = tuple(np.insert(days, breaks, np.take(days, breaks - 1) + 1).tolist())
         if thinned:
             title += f": the highest and lowest of every {starts[1]:,} rows"
         if np.ptp(series[self._rows]):
@@ -106,14 +111,14 @@ class RowCharts:
             for name, values, role in lines
         )
         # Where the series are of one length, each label can stand at the start of one.
-        is_even = breaks.size and not np.ptp(np.diff(breaks, prepend=0))
+        is_even = breaks.size and not days and not np.ptp(np.diff(breaks, prepend=0))
         return Chart(
             ChartKind.LINE,
             title,
             traces,
             tuple(np.insert(np.array(names, object), breaks, "").tolist()),
             y=Axis(with_unit(study, up), scale_for(*(values for _, values, _ in lines))),
-            days=() if breaks.size else days_of(study, rows),
+            days=days,
             label_step=int(breaks[0]) + 1 if is_even else 1,
             legend=True,
         )

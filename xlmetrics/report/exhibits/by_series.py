@@ -24,14 +24,16 @@ def over_series(study: Study, of_each: Sequence[str], of_focus: Sequence[str]) -
     if not (spreads := study.spreads):
         return None
     models = [model.name for model in spreads[0].data.models]
-    shown = range(min(len(models), MODELS_IN_SUMMARY))
-    rows = [(m, name) for m in shown for name in (*of_each, *(of_focus if m == 0 else ()))]
-    figures = stacked([statistic(spreads, name).take(slice(m, m + 1)) for m, name in rows])
+    own, shared = study.own_spreads, " on shared rows" * (not study.same_rows)
+    rows = [(own, 0, name, "") for name in (*of_each, *of_focus)]
+    others = range(0 if study.rivals_lack_rows else 1, min(len(models), MODELS_IN_SUMMARY))
+    rows += [(spreads, m, name, shared) for m in others for name in of_each]
+    figures = stacked([statistic(each, name).take(slice(m, m + 1)) for each, m, name, _ in rows])
     names = [
-        f"{shortened(models[m], 32)}, {name if name == 'SD' else name.lower()}"
+        f"{shortened(models[m], 32)}, {name if name == 'SD' else name.lower()}{where}"
         if models[1:]
         else name
-        for m, name in rows
+        for _, m, name, where in rows
     ]
     count = len(spreads[0].grouping.firsts)
     fewer = [
@@ -49,7 +51,7 @@ def _below_zero(study: Study) -> str:
     """Of the efficiencies. A bias below zero is only a direction."""
     counts = [
         f"{s.measure.name} in {s.below_zero[0]:,} of {len(s.groups):,}"
-        for s in study.spreads
+        for s in study.own_spreads
         if s.measure.best and (s.below_zero[0] or (s.measure.unit is Unit.NONE and len(s.groups)))
     ]
     return f"Below zero for {model_name(study)}: {listed(counts)}." if counts else ""

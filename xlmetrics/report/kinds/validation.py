@@ -83,7 +83,7 @@ class Chapter(general.Chapter):
         marks = best_marks(table, [measure], len(names))[measure.name].reshape(figures.shape)
         columns = (ResultColumn(t, v, measure.unit) for t, v in zip(names, figures.T, strict=True))
         return Exhibit(
-            f"{measure.name} in each fold",
+            f"{measure.name} in each fold" + ", on shared rows" * study.rivals_lack_rows,
             [(key_names(study.spread_keys), folds), ("Winner", won)],
             ResultTable(tuple(columns)),
             f"The first {most:,} of {len(spread.groups):,} folds." * (len(spread.groups) > most),
@@ -93,7 +93,7 @@ class Chapter(general.Chapter):
 
     def _over_folds(self) -> str | None:
         study = self.study
-        if not study.spreads or len((spread := study.main_spread).groups) < 2:
+        if not study.spreads or len((spread := study.own_main_spread).groups) < 2:
             return None
         mean, sd = (in_units(study, spread.table[s].values[0], 3) for s in ("Mean", "SD"))
         return (

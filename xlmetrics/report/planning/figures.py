@@ -15,7 +15,7 @@ from xlmetrics.core.results import ResultTable
 from xlmetrics.core.review import volumes as sums
 from xlmetrics.core.review.error_sources import FEWEST_PERIODS, lasting_biases
 from xlmetrics.core.review.levels import Level, Periods, by_level, by_period
-from xlmetrics.core.scoring import scores
+from xlmetrics.core.scoring import compared, scores
 from xlmetrics.core.sorting import order_by
 from xlmetrics.core.tables.value_added import value_added
 from xlmetrics.core.timeline import dates_of, moments_of, year_numbers
@@ -99,6 +99,26 @@ class Planning:
         rows: Mask = (self._steps > end - count) & (self._steps <= end)
         return rows
 
+    def has_same_periods(self, count: int, ago: int) -> bool:
+        """Whether the last so many periods lack just those that the span so long before lacks."""
+        assert self.periods is not None
+        rows = self.periods.rows
+        now, then = (self._steps[rows[self.last(count, ago=n)[rows]]] + n for n in (0, ago))
+        return np.array_equal(now, then)
+
+    @cached_property
+    def gone(self) -> tuple[int, float]:
+        """How many series of the period before are not scored in the latest, and their share."""
+        if self.periods is None:
+            return 0, 0
+        groups, firsts = self.series.grouping
+        before = self.last(1, ago=self.since(self.periods.rows[-2]) - 1)
+        sizes = self.volumes(before, groups, len(firsts)).size
+        is_gone = np.bincount(groups, self.last(1) & self.study.scored, len(firsts)) == 0
+        return int(np.count_nonzero(sizes[is_gone])), float(
+            sizes[is_gone].sum() / (sizes.sum() or 1)
+        )
+
     @cached_property
     def latest(self) -> ResultTable:
         return self.figures(self.last(1))
@@ -131,6 +151,8 @@ class Planning:
         if inner and year_numbers(outer)[outer.codes[rows]].all():
             years = outer.codes[rows]
         elif (days := dates_of(outer, rows)) is not None:
+            # An ISO week is in the year of its Thursday.
+            days = days + 3 * all(each and each.unit == "W" for each in fiscal)
             months = moments_of(days).astype("M8[M]").astype(np.intp)
             years = (months - ((year_start(self.study.settings) or 1) - 1)) // 12
         elif all(fiscal):
@@ -184,14 +206,27 @@ class Planning:
         return None if np.isnan(table["WAPE"].values).any() else table
 
     @cached_property
-    def common_steps(self) -> tuple[Forecasts, Indexes]:
-        """The steps on the rows that all have, from Naive on if `value_added` has it; and those."""
+    def _all_steps(self) -> Forecasts:
+        """From Naive on, if `value_added` has it."""
         data = self.study.data
-        if self.value_added:
-            first = naive(data, in_time(data, self.series.grouping))
-            data = replace(data, models=(first, *data.models))
+        if not self.value_added:
+            return data
+        first = naive(data, in_time(data, self.series.grouping))
+        return replace(data, models=(first, *data.models))
+
+    @cached_property
+    def common_steps(self) -> tuple[Forecasts, Indexes]:
+        """The steps on the rows that all have; and those."""
+        data = self._all_steps
         rows = np.flatnonzero(np.logical_and.reduce(list(map(data.scored, data.models))))
         return _values_in(data, rows), rows
+
+    def gain_between(self, before: int, after: int) -> tuple[float, int]:
+        """In WAPE, on every row that these two steps have; and how many those are."""
+        data = self._all_steps
+        data = replace(data, models=(data.models[before], data.models[after]), keys=(), time=())
+        table = compared(data, data.grouping(), choose("WAPE"))
+        return float(-np.diff(table["WAPE"].values)[0]), int(table["N"].values[0])
 
     @property
     def later_steps(self) -> range:
@@ -224,12 +259,20 @@ class Planning:
         return sums.volumes(self.study.focused, groups, len(firsts))
 
     @cached_property
+    def values(self) -> Floats:
+        """Each series' actual values by weight, in the scored periods, forecast or not."""
+        (groups, firsts), data = self.series.grouping, self.peers
+        is_within = self.last(self.since(self.periods.rows[0]) if self.periods else 1)
+        values = np.where(is_within, data.actual.values * sums.weights_of(data), 0)
+        return np.bincount(groups, np.nan_to_num(values), len(firsts)).astype(np.float64)
+
+    @cached_property
     def classes(self) -> tuple[Indexes, Indexes]:
         """Each series' ABC class, and its XYZ class."""
         (groups, firsts), actual = self.series.grouping, self.peers.actual.values
         is_past = (self._steps <= self._steps[self.latest_row]) & (self.periods is not None)
         so_far = np.where(is_past, actual, np.nan)
-        return sums.abc_classes(self.items.value), sums.xyz_classes(so_far, groups, len(firsts))
+        return sums.abc_classes(self.values), sums.xyz_classes(so_far, groups, len(firsts))
 
     @cached_property
     def by_class(self) -> tuple[Indexes, ResultTable]:

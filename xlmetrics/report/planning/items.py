@@ -10,7 +10,7 @@ from xlmetrics.core.measure import Unit
 from xlmetrics.core.measure_list import choose
 from xlmetrics.core.precise import Floats, Indexes
 from xlmetrics.core.results import ResultColumn, ResultTable, stacked
-from xlmetrics.core.review.volumes import ABC_LIMITS, XYZ_LIMITS, share_of
+from xlmetrics.core.review.volumes import ABC_LIMITS, XYZ_LIMITS, Volumes, share_of
 from xlmetrics.core.scoring import scores
 from xlmetrics.report.exhibits.exhibit import Exhibit, sided
 from xlmetrics.report.naming import (
@@ -140,7 +140,7 @@ def most_error(study: Study, most: int) -> Exhibit | None:
 
 
 def _shares(plan: Planning, classes: Indexes, count: int) -> ResultColumn:
-    value = np.bincount(classes, np.maximum(plan.items.value, 0), count).astype(float)
+    value = np.bincount(classes, np.maximum(plan.values, 0), count).astype(float)
     return fractions("Share of actual", share_of(value, value.sum()))
 
 
@@ -181,10 +181,11 @@ def items(plan: Planning) -> Exhibit | None:
         return None
     found, (abc, xyz) = plan.items, plan.classes
     own = scores(study.focused, study.series.grouping, _OF_ITEMS)
-    actual, forecast, miss = _amounts(study, found.actual, found.forecast, found.error).columns
-    value = [_money(study, "Actual", found.value)] * (study.data.weights is not None)
+    sums = Volumes(*(np.where(own["N"].values > 0, each, np.nan) for each in found))
+    actual, forecast, miss = _amounts(study, sums.actual, sums.forecast, sums.error).columns
+    value = [_money(study, "Actual", sums.value)] * (study.data.weights is not None)
     columns = [own["N"], actual, forecast, *value, miss]
-    columns.append(fractions("Share of error", found.error / (found.error.sum() or 1)))
+    columns.append(fractions("Share of error", sums.error / (found.error.sum() or 1)))
     columns += sided(own).select(["ACCURACY", "PBIAS", "RMSE"]).columns
     if plan.periods:
         latest = plan.figures(plan.last(1), groups, len(firsts))["ACCURACY"].values

@@ -51,7 +51,7 @@ def headline(plan: Planning) -> Exhibit:
     table = sided(stacked([plan.figures(plan.last(count)) for count, _ in spans.values()]))
     earlier = [
         plan.figures(plan.last(count, ago=ago))["ACCURACY"].values[0]
-        if ago and count + ago <= whole
+        if ago and plan.has_same_periods(count, ago)
         else np.nan
         for count, ago in spans.values()
     ]

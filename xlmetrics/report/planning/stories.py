@@ -26,6 +26,10 @@ from xlmetrics.text.wording import amount, counted, listed, percent, shortened
 _MOST_SENTENCES = 5
 #: A run of one side is worth telling from this many periods on.
 _SHORTEST_RUN = 3
+#: A figure on other rows is worth telling too if it differs by a point.
+_POINT = 0.01
+#: So are series that have dropped out, if they had this share of the actual values.
+_MUCH = 0.1
 
 
 class _Story(NamedTuple):
@@ -95,7 +99,11 @@ def _accuracy(plan: Planning) -> str:
         moved = f"{'up' if change > 0 else 'down'} {_points(change)} from"
         before = period_name(study, periods.rows[-2])
         said.append(f"{moved if abs(change) > ROUNDING else 'the same as in'} {before}")
-    return f"{said[0]}{', ' * bool(said[1:])}{' and '.join(said[1:])}."
+    text = f"{said[0]}{', ' * bool(said[1:])}{' and '.join(said[1:])}."
+    count, share = plan.gone
+    if share >= _MUCH:
+        text += f" It lacks {count:,} series that had {percent(share)} of the actual values before."
+    return text
 
 
 def _mover(plan: Planning) -> _Story | None:
@@ -133,18 +141,28 @@ def _bias(plan: Planning) -> _Story | None:
 
 
 def _overrides(plan: Planning) -> _Story | None:
-    data, _ = plan.common_steps
+    data, rows = plan.common_steps
     stories = []
     for step in plan.later_steps:
         up, down = (float(side.saved[0]) for side in plan.overrides[step])
         before, after = (shortened(model.name) for model in data.models[step - 1 : step + 1])
+        gain, count = plan.gain_between(step - 1, step)
+        whole = "Over all periods, " * bool(plan.periods)
         text = (
-            f"{'Over all periods, ' * bool(plan.periods)}{after} {_gains(up + down)} "
+            f"{whole if count == len(rows) else _on_common_rows(plan)}{after} {_gains(up + down)} "
             f"against {before}: it {_gains(up)} where it is higher, and {_gains(down)} where it "
             "is lower."
         )
-        stories += [_Story(max(abs(up), abs(down), abs(up + down)), text)] * (not np.isnan(up))
+        if abs(gain - up - down) >= _POINT:
+            text += f" On all {count:,} rows of these two, it {_gains(gain)}."
+        size = max(abs(up), abs(down), abs(up + down), abs(gain))
+        stories += [_Story(size, text)] * (not np.isnan(up))
     return max(stories, default=None)
+
+
+def _on_common_rows(plan: Planning) -> str:
+    naive = " and Naive" * bool(plan.value_added)
+    return f"On the {counted(len(plan.common_steps[1]))} that all steps{naive} have, "
 
 
 def _gains(gain: float) -> str:
@@ -155,14 +173,19 @@ def _gains(gain: float) -> str:
 
 def _naive(plan: Planning) -> _Story | None:
     """Only a loss is news."""
-    if (table := plan.value_added) is None:
+    if plan.value_added is None:
         return None
-    loss = -float(table["Gain over Naive"].values[plan.study.focus + 1])
+    loss = -plan.gain_between(0, plan.study.focus + 1)[0]
     text = (
         f"Over all periods, {subject(plan.study)} loses {_points(loss)} against just repeating "
         "each series' last known value."
     )
     return _Story(loss, text)
+
+
+def _has_lines(plan: Planning) -> bool:
+    """Whether some item has several rows in the latest period."""
+    return bool(np.bincount(plan.series.grouping.groups[plan.last(1)]).max() > 1)
 
 
 def _largest_miss(plan: Planning) -> _Story | None:
@@ -173,6 +196,7 @@ def _largest_miss(plan: Planning) -> _Story | None:
     misses = plan.misses[rows]
     name = shortened(item_names(study, study.data.keys, rows[:1])[0], 60)
     actual, forecast = (in_units(study, values[rows[0]]) for values in study.focused.pair())
+    name = f"A row of {name}" if _has_lines(plan) else name
     text = (
         f"{name} made {percent(misses[0] / misses.sum())} of the {weighted(study)}error"
         f"{_when(plan)}, with an actual value of {actual} against a forecast of {forecast}."
@@ -183,11 +207,12 @@ def _largest_miss(plan: Planning) -> _Story | None:
 def _unmatched(plan: Planning) -> _Story | None:
     study, said, size = plan.study, [], 0.0
     _, *lists = plan.exceptions.values()
+    noun = "row" if _has_lines(plan) else "item"
     sorts = "sales but no forecast", "a forecast but no recorded sales"
     for what, rows in zip(sorts, lists, strict=True):
         if rows.size:
             size += np.nansum(plan.misses[rows])
-            said.append(f"{counted(len(rows), 'item')} had {what} ({_worth(plan, rows)})")
+            said.append(f"{counted(len(rows), noun)} had {what} ({_worth(plan, rows)})")
     text = f"{' and '.join(said)}{_when(plan)}."
     return _Story(size / _latest_size(plan), text) if said and study.data.keys else None
 

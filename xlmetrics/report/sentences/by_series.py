@@ -14,7 +14,7 @@ from xlmetrics.text.wording import counted, listed, shortened
 
 def median(study: Study) -> str | None:
     """Of the first measure that is scaled by the actual values' variance."""
-    fits = (s for s in study.spreads if s.measure.unit is Unit.NONE and len(s.groups))
+    fits = (s for s in study.own_spreads if s.measure.unit is Unit.NONE and len(s.groups))
     if (spread := next(fits, None)) is None:
         return None
     measure, own = spread.measure, spread.figures[:, 0]
@@ -51,7 +51,8 @@ def leader(study: Study) -> str | None:
         text = f"{listed([names[model] for model in tied], most=4)} tie for {what}, {ours}."
     else:
         text = f"{names[first]} has {what}, {ours} against {theirs} for {names[second]}."
-    return f"{text} {_wins(study, spread, names)}"
+    shared = " This is on the rows that the models share." * (not study.same_rows)
+    return f"{text} {_wins(study, spread, names)}{shared}"
 
 
 def _wins(study: Study, spread: Spread, names: list[str]) -> str:

@@ -38,7 +38,8 @@ def lag_cautions(study: Study) -> dict[str, str | None]:
         said["Comparing lags"] = "They share no period, so each is scored on its own."
     elif any((data.scored(model) & ~shared).any() for model in data.models):
         periods = counted(count, "period")
-        said["Comparing lags"] = f"They are compared on the {periods} that they share."
+        series = " Each has only the series that every lag has." * bool(data.keys)
+        said["Comparing lags"] = f"They are compared on the {periods} that they share.{series}"
     if (horizon := study.data.horizon) > 1:
         said["Known at this lag"] = (
             f"The last actual value was that of {horizon} periods before. Naive repeats that one."
