@@ -162,3 +162,8 @@ def test_a_forecast_of_money_is_not_scored_against_quantities_unasked(read, agai
     plan += [[*row, 2 * row[2]] for row in PLAN[1:]]
     found = read.outcomes(billing, *against(plan), "--partial", "score")
     assert found[0].figures == {"Forecast qty": expected(PAIRS)["Forecast"]}
+
+
+def test_a_plan_with_a_column_for_each_item_has_one_model(read, against):
+    plan = [["Month", *ITEMS], *([m, *(PAIRS[item, m][1] for item in ITEMS)] for m in MONTHS)]
+    assert read(SALES, *against(plan)).figures == expected(PAIRS)

@@ -11,6 +11,7 @@ from xlmetrics.detect.candidates import Candidate, candidates_among
 from xlmetrics.detect.evidence import Evidence
 from xlmetrics.detect.meanings import meaning, subject
 from xlmetrics.detect.one_table import NOT_VALUES, given_columns, values_in
+from xlmetrics.detect.wide import gather_labels
 from xlmetrics.load.column import Column, Content
 from xlmetrics.load.listing import title_of
 from xlmetrics.load.table import Table
@@ -48,6 +49,7 @@ def in_two_tables(ours: Table, theirs: Table, given: Settings) -> list[Candidate
     actual, models = named
     truths = [actual] if actual else list_values(ours, given)
     others = models or list_values(theirs, given)
+    others = models or gather_labels(theirs, others, ours) or others
     evidence = Evidence(dict.fromkeys(truths, ours) | dict.fromkeys(others, theirs))
     if models or any(meaning(column) in PREDICTING for column in others):
         found = candidates_among(evidence, truths, others, actual=actual, models=models)

@@ -8,13 +8,15 @@ from itertools import compress, islice
 import numpy as np
 
 from xlmetrics.core.doubts import is_counter
-from xlmetrics.core.keys import Key
+from xlmetrics.core.keys import Key, codes_in_use
 from xlmetrics.core.precise import Mask
+from xlmetrics.detect.meanings import meaning
 from xlmetrics.load.column import Column, Content
 from xlmetrics.load.listing import gathered, title_of
 from xlmetrics.load.periods import are_periods, days_of_labels
 from xlmetrics.load.quantities import MAX_MODELS
 from xlmetrics.load.table import Table
+from xlmetrics.sheet.cells import MAX_COLUMNS
 from xlmetrics.sheet.display import label
 from xlmetrics.sheet.header_words import (
     PREDICTING,
@@ -60,6 +62,17 @@ def gather_periods(table: Table, numeric: Sequence[Column]) -> list[Column]:
     return [
         gathered([own[name] for name in shared], rows, title_of(table)) for own in found.values()
     ]
+
+
+def gather_labels(table: Table, values: Sequence[Column], other: Table) -> list[Column]:
+    """As one, the columns of a plan whose headers are labels of the other table, as products."""
+    for column in (c for c in other.columns if c.holds is Content.TEXT and len(values) > 1):
+        codes = codes_in_use(column.cells.codes[:, 0])[:MAX_COLUMNS].tolist()
+        labels = {folded(label(column.cells.labels[code])) for code in codes} - {""}
+        own = [c for c in values if folded(c.header) in labels and meaning(c) not in TELLING]
+        if len(own) > max(1, len(values) / 2):
+            return [gathered(own, table.every_row, "Forecast")]
+    return []
 
 
 def _periods_among(names: list[str]) -> list[str]:

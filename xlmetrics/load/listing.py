@@ -12,6 +12,7 @@ from xlmetrics.core.errors import UserError
 from xlmetrics.core.precise import Indexes, Mask
 from xlmetrics.load.column import Column
 from xlmetrics.load.moved_cells import end_to_end, repeated
+from xlmetrics.load.periods import are_periods
 from xlmetrics.load.quantities import Chosen
 from xlmetrics.load.rows import Dropped, labelled_rows, present_rows, rows_of_data
 from xlmetrics.load.table import Table
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from xlmetrics.load.lookups import Lookup
 
 #: The headers of the columns that the loader makes.
-PERIOD, GROUP = "Period", "Group"
+PERIOD, HEADER, GROUP = "Period", "Header", "Group"
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,7 +144,8 @@ def _of_rows(
     count = len(chosen[0].columns)
     names = ["Actual" if has_actuals and not at else "Forecast" for at in range(len(chosen))]
     periods = split_headers(chosen[0].columns)[1]
-    period = Column(0, _letters(chosen[0].columns), PERIOD, repeated(periods, len(rows)))
+    header = PERIOD if are_periods(periods, PERIOD).any() or periods[0].isdecimal() else HEADER
+    period = Column(0, _letters(chosen[0].columns), header, repeated(periods, len(rows)))
     return replace(
         listing,
         values=[
