@@ -124,3 +124,25 @@ def test_a_plan_by_month_is_not_added_up_unasked_for_want_of_dates(read, against
     totals = [["Item", "Sales"], *([i, sum(x for j, _, x in SALES if j == i)] for i in ITEMS)]
     flags = "--actual", "Sales", "--predicted", "Forecast"
     assert "Only one table goes by Month" in read.stop(totals, *against(PLAN), *flags)
+
+
+def test_a_plan_by_store_is_added_up_although_each_store_has_a_date(read, against):
+    plan = [["Item", "Store", "Opened", "Month", "Forecast"]]
+    for store, opened, share in (("Bath", "2019-03-01", 0.25), ("York", "2021-07-01", 0.75)):
+        plan += [[item, store, opened, month, share * value] for item, month, value in PLAN[1:]]
+    assert read(SALES, *against(plan)).figures == expected(PAIRS)
+
+
+def test_periods_that_are_numbered_alike_stay_matched_in_a_fiscal_year(read, against):
+    sales, plan = (
+        [["Item", name, header[2]], *([item, 202400 + m.month, x] for item, m, x in rows)]
+        for name, (header, *rows) in (("Fiscal period", SALES), ("Period", PLAN))
+    )
+    assert read(sales, *against(plan), "--year-starts", "Oct").figures == expected(PAIRS)
+
+
+def test_the_date_of_a_snapshot_of_stock_is_its_period(read):
+    rows = [["Item", "Year", "Snapshot date", "Actual", "Forecast"]]
+    rows += [[item, 2024, month, *pair] for (item, month), pair in PAIRS.items()]
+    found = read(rows)
+    assert (found.found.lag, found.figures) == (None, expected(PAIRS))

@@ -167,3 +167,10 @@ def test_a_forecast_of_money_is_not_scored_against_quantities_unasked(read, agai
 def test_a_plan_with_a_column_for_each_item_has_one_model(read, against):
     plan = [["Month", *ITEMS], *([m, *(PAIRS[item, m][1] for item in ITEMS)] for m in MONTHS)]
     assert read(SALES, *against(plan)).figures == expected(PAIRS)
+
+
+def test_a_namesake_is_the_actual_value_in_a_longer_history_too(read, against):
+    history = [["Item", "Month", "Orders", "Revenue"], *([*row, 40 * row[2]] for row in SALES[1:])]
+    history.append(["Tea", "2023-12-01", 90, 3600])
+    found = read(history, *against([["Item", "Month", "Orders forecast"], *PLAN[1:]]))
+    assert found.figures["Orders forecast"] == expected(PAIRS)["Forecast"]

@@ -111,7 +111,8 @@ def _compare(proposal: Proposal, lists: Sequence[Listing]) -> None:
             _add_up(proposal, unit, why, [_SAME_DATES])
     elif all(repeating := [_has_repeats(each, lists, settings) for each in lists]):
         why = f"Each table has several rows with the same {listed(settings.on or ())}."
-        in_order = [IN_ORDER] * (len({len(each.rows) for each in lists}) == 1)
+        is_open = "on" in proposal.evidence  # Neither the user nor an answer has named keys.
+        in_order = [IN_ORDER] * (is_open and len({len(each.rows) for each in lists}) == 1)
         _ask(proposal, unit, f"{why} If a key is missing, give --on.", in_order)
     elif any(repeating) and not time[0] and (dated := [*filter(None, map(time_columns, lists))]):
         why = f"Only one table goes by {listed(dated[0])}, so all its periods would be one."

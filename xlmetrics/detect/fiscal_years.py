@@ -9,7 +9,7 @@ from xlmetrics.core.timeline import first_month, may_be_fiscal, month_numbers, y
 from xlmetrics.detect.lists import lists_in, whole_time
 from xlmetrics.detect.meanings import holds_periods
 from xlmetrics.detect.proposal import Answer, Proposal
-from xlmetrics.load.calendars import as_dates, numbers_fiscal_months
+from xlmetrics.load.calendars import as_dates, fiscal_months
 
 #: January, July, April and October start most of the world's fiscal years.
 _USUAL = (1, 7, 4, 10)
@@ -29,11 +29,8 @@ def propose_year_start(proposal: Proposal) -> None:
             if may_be_fiscal(year, month):
                 _ask(proposal, year.name, _without_gaps(year, month) or _USUAL)
                 return
-        undated = [
-            own
-            for own in time
-            if own and (numbers_fiscal_months(own[0]) or not as_dates(own, None))
-        ]
+        fiscal = fiscal_months([own[0] for own in time if own])
+        undated = [own for own in time if own and (own[0] in fiscal or not as_dates(own, None))]
         has_calendar = any(
             holds_periods(c) for e in lists for each in e.lookups for c, _ in each.on
         )

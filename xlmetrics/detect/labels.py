@@ -152,16 +152,21 @@ def _roles(lists: Sequence[Listing], settings: Settings) -> _Roles:
         free = [c for c in theirs.labels if c not in taken and c not in given["by"]]
         roles["model_column"] = _model_column(theirs, free, settings, is_alone=len(lists) == 1)
     labels = [c for c in labels if c not in roles["model_column"]]
-    lags = readable(c for c in theirs.labels if _names_lags(c) and c not in taken)
-    if keys:
-        lags += earlier_dates(theirs, [column for column in keys[-1] if partners[column] in time])
+    lags = readable(c for c in theirs.labels if meaning(c) is Meaning.LAG and c not in taken)
     known = [*time, *(c for c in roles["model_column"] if c in ours.labels)]
     if settings.lag_column is None and time:
         own = readable(c for c in key_candidates(theirs) if c not in lags and c not in taken)
-        own = [*time, *(c for c in own if meaning(c) is not Meaning.TIME and recurs(c))]
-        own = (
-            [*keys[-1], *roles["model_column"]] if keys else [c for c in own if c in theirs.labels]
-        )
+        recurring = [c for c in own if meaning(c) is not Meaning.TIME and recurs(c)]
+        snapshots = [c for c in own if meaning(c) is Meaning.TIME and names_snapshot(c.header)]
+        if keys:
+            own = [*keys[-1], *roles["model_column"]]
+            lags += snapshots
+            # Rows that also differ in a customer are not forecasts of one thing.
+            if not period_of(settings) and groups_in([*own, *recurring]) == groups_in(own):
+                lags += earlier_dates(theirs, [c for c in keys[-1] if partners[c] in time])
+        else:
+            own = [c for c in (*time, *recurring) if c in theirs.labels]
+            lags += [c for c in snapshots if _share_actuals(theirs.values[0], c, 3, own)]
         roles["lag_column"] = [c for c in lags if groups_in([*own, c]) > groups_in(own)][:1]
     known += [column for column in roles["lag_column"] if column in ours.labels]
     labels = [c for c in labels if meaning(c) not in (Meaning.LAG, Meaning.TIME) or not time]
@@ -191,11 +196,6 @@ def _roles(lists: Sequence[Listing], settings: Settings) -> _Roles:
         others = keys_beside(ours, roles["model_column"][0], settings)
         roles["on"] = _fewest([column for column in others if column not in known], known)
     return roles
-
-
-def _names_lags(column: Column) -> bool:
-    said = meaning(column)
-    return said is Meaning.LAG or (said is Meaning.TIME and names_snapshot(column.header))
 
 
 def _time(

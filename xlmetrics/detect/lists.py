@@ -70,13 +70,15 @@ def is_mostly_filled(column: Column) -> bool:
 
 
 def period_columns(listing: Listing, *, looked_up: bool = False) -> list[Column]:
-    """The nearest first. A snapshot's date yields to the others, as does one that never changes."""
+    """The nearest first. One that never changes yields to the others, as does a plan's snapshot."""
     first = listing.values[0].number
     own = (c for c in listing.labels if (looked_up or not c.lookup) and meaning(c) is Meaning.TIME)
     periods = [c for c in readable(own) if is_mostly_filled(c) and _has_order(c.key)]
     # Of several lists side by side, each has its dates to its left.
     periods.sort(key=lambda c: (c.number > first, abs(first - c.number)))
-    return [c for c in periods if len(c.key.labels) > 1 and not names_snapshot(c.header)] or periods
+    varied = [column for column in periods if len(column.key.labels) > 1]
+    meant = [c for c in varied if not (listing.of_forecasts and names_snapshot(c.header))]
+    return meant or varied or periods
 
 
 def time_columns(

@@ -7,11 +7,11 @@ from xlmetrics.detect.lists import groups_in, lists_in, readable
 from xlmetrics.detect.match_keys import key_candidates
 from xlmetrics.detect.meanings import counts_rows, holds_periods, is_label, is_whole, meaning
 from xlmetrics.detect.proposal import Answer, Proposal
-from xlmetrics.load.column import Column, Content
+from xlmetrics.load.column import Column
 from xlmetrics.load.listing import Listing
 from xlmetrics.load.lookups import check_keys_differ, lookup_table
 from xlmetrics.load.table import Table
-from xlmetrics.sheet.header_words import Meaning, folded, names_price
+from xlmetrics.sheet.header_words import Meaning, folded, is_bare_id, names_price
 from xlmetrics.text.wording import listed
 
 #: A column is no part of the key if the others tell this share of the rows apart without it.
@@ -73,7 +73,7 @@ def _rivals(listing: Listing, table: Table, pairs: list[KeyPair]) -> list[dict[K
     """Numbers overlap by chance: `id` may number the sales, and `product_id` the lookup's rows."""
     candidates = _candidates(listing, table)
     found = other_pairings(*candidates, pairs)
-    for ours, theirs in (pair for pair in pairs if pair[0].holds is Content.NUMBERS):
+    for ours, theirs in (pair for pair in pairs if is_bare_id(pair[0].header)):
         if names_each_row(listing, ours) or not _is_found(ours, theirs):
             free = (c for c in candidates[0] if c is not ours and not holds_periods(c))
             found += [{(ours, theirs): (c, theirs)} for c in free if _is_found(c, theirs)]

@@ -52,11 +52,12 @@ def other_dates(theirs: Listing, pairs: Sequence[KeyPair]) -> list[dict[KeyPair,
         return []
     ours, chosen = matched[0]
     is_namesake = folded(ours.header) == folded(chosen.header)
+    half = count_shared_labels(ours, chosen) / 2
     rivals = [
         column
         for column, key in dates.items()
         if _periods_ahead(key, dates[chosen]).any()
-        and (not is_namesake or count_shared_labels(ours, column))
+        and (not is_namesake or count_shared_labels(ours, column) > half)
     ]
     latest_first = sorted([chosen, *rivals], key=lambda c: -np.nanmean(_days(dates[c])))
     return [{(ours, chosen): (ours, column)} for column in latest_first if rivals]

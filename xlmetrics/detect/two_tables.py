@@ -82,7 +82,7 @@ def _among_amounts(
 ) -> list[Candidate]:
     """A line's size does not tell whether the plan is for its quantity or for its value."""
     amounts = list(filter(is_amount, truths))
-    named = [column for column in amounts if evidence.share_a_name(column, plans[0])]
+    named = [column for column in truths if evidence.share_a_name(column, plans[0])]
     stated = [
         column for column in amounts if meaning(column) is Meaning.ACTUAL and not subject(column)
     ]

@@ -75,18 +75,21 @@ def as_dates(time: Sequence[Key], start: int | None) -> Key | None:
     return None if is_unknown.any() or np.isnan(days).all() else with_days(last, days)
 
 
-def numbers_fiscal_months(key: Key) -> bool:
-    """Under a header such as Fiscal period, 2025-01 or 202501 need not be January."""
-    if key.dated or not says_fiscal(key.name):
-        return False
+def fiscal_months(keys: Sequence[Key]) -> list[Key]:
+    """Under Fiscal period, 2025-01 or 202501 need not be January; nor then under plain Period."""
     is_numbered = re.compile(r"\d{6}|\d{4}\W\d\d?|\d\d?\W\d{4}").fullmatch
-    texts = (label(x) for at, x in enumerate(key.labels.tolist()) if at != key.blank)
-    return all(map(is_numbered, texts)) and not np.isnan(days_of_labels(key)).all()
+    numbered = [
+        key
+        for key in keys
+        if (says_fiscal(key.name) or "period" in key.name.lower()) and not key.dated
+        if all(is_numbered(label(x)) for at, x in enumerate(key.labels) if at != key.blank)
+        if not np.isnan(days_of_labels(key)).all()
+    ]
+    return numbered if any(says_fiscal(key.name) for key in numbered) else []
 
 
-def in_calendar_months(key: Key, start: int | None) -> Key:
-    if not (start and numbers_fiscal_months(key)):
-        return key
+def in_calendar_months(key: Key, start: int) -> Key:
+    """For one of `fiscal_months`."""
     days = days_of_labels(key)
     months = moments_of(np.nan_to_num(days)).astype("M8[M]") - (1 - start) % 12
     return with_days(key, np.where(np.isnan(days), np.nan, days_of(months.astype("M8[D]"))))

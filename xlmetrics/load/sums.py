@@ -18,6 +18,7 @@ from xlmetrics.load.calendars import (
     calendar_of,
     dated_column,
     distinct_days,
+    fiscal_months,
     in_calendar_months,
     on_one_calendar,
     unit_of,
@@ -75,7 +76,10 @@ def dates_in(time: Sequence[Sequence[Column]], settings: Settings) -> list[Key] 
     """For each list, the day that each row stands for, if every list has such dates."""
     if not time[0]:
         return None
-    keys = [[in_calendar_months(c.key, year_start(settings)) for c in own] for own in time]
+    keys = [[column.key for column in own] for own in time]
+    if start := year_start(settings):
+        fiscal = fiscal_months([own[0] for own in keys])
+        keys = [[in_calendar_months(k, start) if k in fiscal else k for k in own] for own in keys]
     if len(keys[0]) == 1:
         keys = [[key] for key in on_one_calendar([own[0] for own in keys])]
     dates = list(filter(None, (as_dates(own, year_start(settings)) for own in keys)))

@@ -292,6 +292,11 @@ def is_bare_abbreviation(header: str) -> bool:
     return bool(_SHORT_METHOD.fullmatch(header.strip().casefold()))
 
 
+def is_bare_id(header: str) -> bool:
+    """Whether it is just ID or No, which does not say what it numbers."""
+    return _spelt(header) in ("id", "no", "nr", "#", "number", "key", "code", "index", "row")
+
+
 def names_residuals(header: str) -> bool:
     """Residuals, unlike errors, are always the actual value less the prediction."""
     return bool(_RESIDUAL.fullmatch(_spelt(header)))

@@ -35,7 +35,8 @@ def lag_cautions(study: Study) -> dict[str, str | None]:
     data, said = study.found.data, dict[str, str | None]()
     shared, count = in_shared_periods(data, study.lag)
     if not count:
-        said["Comparing lags"] = "They share no period, so each is scored on its own."
+        lacking = "No series has them all in one period" if data.keys else "They share no period"
+        said["Comparing lags"] = f"{lacking}, so each is scored on its own."
     elif any((data.scored(model) & ~shared).any() for model in data.models):
         periods = counted(count, "period")
         series = " Each has only the series that every lag has." * bool(data.keys)
