@@ -5,6 +5,7 @@ from xlmetrics.core.keys import group_by
 from xlmetrics.core.measure_list import choose
 from xlmetrics.core.review.angles import on_circle
 from xlmetrics.core.scoring import scores
+from xlmetrics.detect.kind import is_on_circle
 from xlmetrics.detect.proposal import Answer, Proposal, Question
 from xlmetrics.detect.proposer import propose
 from xlmetrics.text.wording import amount, counted, shortened
@@ -55,7 +56,7 @@ def _figures(proposal: Proposal) -> _Figures:
     found: _Figures = []
     for part in proposal.loaded().quantities:
         data = part.data.take(part.rows_at_lag(proposal.settings.lag))
-        data = on_circle(data) if proposal.settings.angles == "yes" else data
+        data = on_circle(data) if is_on_circle(proposal, part) else data
         table = scores(data, group_by((), len(data)), choose("RMSE"))
         names = [model.name for model in part.data.models]
         found += zip(names, table["RMSE"].values.tolist(), table["N"].values.tolist(), strict=True)

@@ -2,17 +2,17 @@
 
 import calendar
 
-import numpy as np
-
-from xlmetrics.core.keys import Key
-from xlmetrics.core.timeline import first_month, may_be_fiscal, month_numbers, year_numbers
+from xlmetrics.core.timeline import first_month, may_be_fiscal
 from xlmetrics.detect.lists import lists_in, whole_time
 from xlmetrics.detect.meanings import holds_periods
 from xlmetrics.detect.proposal import Answer, Proposal
-from xlmetrics.load.calendars import as_dates, fiscal_months
-
-#: January, July, April and October start most of the world's fiscal years.
-_USUAL = (1, 7, 4, 10)
+from xlmetrics.load.calendars import (
+    USUAL_STARTS,
+    as_dates,
+    fiscal_months,
+    gapless_starts,
+    has_calendar_months,
+)
 
 
 def propose_year_start(proposal: Proposal) -> None:
@@ -26,8 +26,8 @@ def propose_year_start(proposal: Proposal) -> None:
                     "year_starts", str(first), f"Each {year.name} begins with that month."
                 )
                 return
-            if may_be_fiscal(year, month):
-                _ask(proposal, year.name, _without_gaps(year, month) or _USUAL)
+            if may_be_fiscal(year, month) or has_calendar_months(year, month):
+                _ask(proposal, year.name, gapless_starts(year, month) or USUAL_STARTS)
                 return
         fiscal = fiscal_months([own[0] for own in time if own])
         undated = [own for own in time if own and (own[0] in fiscal or not as_dates(own, None))]
@@ -35,20 +35,8 @@ def propose_year_start(proposal: Proposal) -> None:
             holds_periods(c) for e in lists for each in e.lookups for c, _ in each.on
         )
         if 0 < len(undated) < sum(map(bool, time)) and as_dates(undated[0], 1) and not has_calendar:
-            _ask(proposal, undated[0][0].name, _USUAL)
+            _ask(proposal, undated[0][0].name, USUAL_STARTS)
             return
-
-
-def _without_gaps(year: Key, month: Key) -> tuple[int, ...]:
-    """The usual starts, and a rare one if the periods need it, with which none is missing."""
-    years, months = year_numbers(year)[year.codes], month_numbers(month)[month.codes]
-    years, months = np.divmod(np.unique((12 * years + months - 1)[years * months > 0]), 12)
-    fitting = [
-        first
-        for first in dict.fromkeys((*_USUAL, *range(1, 13)))
-        if years.size and np.ptp(12 * years + (months + 1 - first) % 12) < len(years)
-    ]
-    return tuple(fitting[: len(_USUAL)])
 
 
 def _ask(proposal: Proposal, name: str, months: tuple[int, ...]) -> None:

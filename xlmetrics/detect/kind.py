@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from xlmetrics.core.precise import Floats
 from xlmetrics.core.review.error_sources import are_amounts
 from xlmetrics.detect.lists import groups_in, label_name, lists_in, readable
 from xlmetrics.detect.meanings import usual_cells
@@ -12,6 +13,7 @@ from xlmetrics.detect.proposal import Answer, Proposal
 from xlmetrics.load.column import Column, Content
 from xlmetrics.load.frame import names_in
 from xlmetrics.load.listing import Listing
+from xlmetrics.load.part import Part
 from xlmetrics.settings.typed import changed
 from xlmetrics.sheet.header_words import (
     PREDICTING,
@@ -44,6 +46,8 @@ _NO_AMOUNT = vocabulary(
     "temp temperature* wind humidity pressure rain* precip* stations? sensors? observed obs "
     "prices? rates? percent* index levels? speed"
 )
+#: Their zero is a convention, so a percentage of them means nothing.
+TEMPERATURE = vocabulary("temp temperatur* tmax tmin celsius fahrenheit")
 _DIRECTION = vocabulary("direction dir wdir wd bearing heading azimuth aspect")
 _TURN = 360
 #: A record has a few periods, such as warm-up, calibration and validation.
@@ -56,7 +60,7 @@ def says(words: re.Pattern[str], texts: Iterable[str]) -> bool:
 
 def propose_kind(proposal: Proposal) -> None:
     lists = list(dict.fromkeys(each for _, own in lists_in(proposal) for each in own))
-    _ask_about_directions(proposal, lists)
+    _ask_about_directions(proposal)
     proposal.fill("kind", *_kind(proposal, lists))
     first = lists[0]
     if proposal.settings.kind == "hydrology":
@@ -139,19 +143,34 @@ def _phases(listing: Listing) -> list[Column]:
     return [column for column in readable(named) if 1 < len(column.key.labels) <= _MOST_PHASES]
 
 
-def _ask_about_directions(proposal: Proposal, lists: Sequence[Listing]) -> None:
-    columns = [column for each in lists for column in each.values]
-    named = [column for column in columns if says(_DIRECTION, [column.full_header])]
-    if not named or not proposal.is_open("angles"):
-        return
-    values = np.concatenate([column.numbers for column in columns])
-    # Codes such as -999 are no angles. Only values over half a turn apart are nearer the other way.
+def is_on_circle(proposal: Proposal, part: Part) -> bool:
+    """Beside a quantity that is named as a direction, a speed is none."""
+
+    def is_named(each: Part) -> bool:
+        return says(_DIRECTION, (s.column.full_header for s in (each.actual, *each.models)))
+
+    if proposal.settings.angles != "yes":
+        return False
+    return is_named(part) or not any(map(is_named, proposal.loaded().quantities))
+
+
+def _ask_about_directions(proposal: Proposal) -> None:
+    for _, lists in lists_in(proposal) if proposal.is_open("angles") else ():
+        columns = [column for each in lists for column in each.values]
+        named = [column for column in columns if says(_DIRECTION, [column.full_header])]
+        if named and _may_wrap(np.concatenate([column.numbers for column in columns])):
+            proposal.ask(
+                f"{named[0]} looks like directions. Are the values degrees on a circle?",
+                [
+                    Answer("Yes, 350 misses 10 by 20", {"angles": "yes"}),
+                    Answer("No, 350 misses 10 by 340", {"angles": "no"}),
+                ],
+            )
+            return
+
+
+def _may_wrap(values: Floats) -> bool:
+    """Codes such as -999 are no angles. Only those half a turn apart are nearer the other way."""
     angles = values[np.abs(values) <= _TURN]
-    if 2 * len(angles) > np.count_nonzero(~np.isnan(values)) and np.ptp(angles) > _TURN / 2:
-        proposal.ask(
-            f"{named[0]} looks like directions. Are the values degrees on a circle?",
-            [
-                Answer("Yes, 350 misses 10 by 20", {"angles": "yes"}),
-                Answer("No, 350 misses 10 by 340", {"angles": "no"}),
-            ],
-        )
+    are_most = 2 * len(angles) > np.count_nonzero(~np.isnan(values))
+    return bool(are_most and np.ptp(angles) > _TURN / 2)

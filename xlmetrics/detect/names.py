@@ -18,7 +18,14 @@ from xlmetrics.sheet.header_words import folded
 _UNSAFE = re.compile(r'["$`\\!%=]')
 
 
-def name_of(column: Column, home: Table, tables: Sequence[Table], *, is_alone: bool = True) -> str:
+def name_of(
+    column: Column,
+    home: Table,
+    tables: Sequence[Table],
+    *,
+    is_alone: bool = True,
+    unsafe: re.Pattern[str] = _UNSAFE,
+) -> str:
     """Its header if that means no other column of the tables, and else its place.
 
     Unless those tables will be read alone, it must stand out among all that the sheet has.
@@ -29,7 +36,7 @@ def name_of(column: Column, home: Table, tables: Sequence[Table], *, is_alone: b
         return column.header
     for name in (column.header, column.full_header) if not column.parts else ():
         count = sum(len(table.by_header.get(folded(name), ())) for table in rivals)
-        if count == 1 and folded(name) != NONE and not _UNSAFE.search(name):
+        if count == 1 and folded(name) != NONE and not unsafe.search(name):
             return name
     numbers = [part.number for part in column.parts or [column]]
     is_shared = sum(numbers[0] in table.by_number for table in rivals) > 1

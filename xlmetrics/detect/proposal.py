@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from xlmetrics.detect.lasting_names import with_headers
 from xlmetrics.load.loader import Loaded, load
 from xlmetrics.load.sources import Sources
 from xlmetrics.settings import DECLARED, Settings
@@ -82,4 +83,5 @@ class Proposal:
     def record(self, selections: Sequence[str] = ()) -> Record:
         """What the report keeps. `selections` say where the ribbon found the cells."""
         fingerprint = self.sources.fingerprint(self.settings)
-        return Record(self.given, self.settings, self.evidence, fingerprint, selections)
+        used = with_headers(self.sources, self.settings)
+        return Record(self.given, used, self.evidence, fingerprint, selections)

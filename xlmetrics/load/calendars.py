@@ -33,6 +33,8 @@ from xlmetrics.text.wording import shortened
 
 #: What a column counts within its year, by its rank of `time_unit`: quarters, months or weeks.
 _COUNTS = {1: "Q", 2: "M", 3: "W"}
+#: January, July, April and October start most of the world's fiscal years.
+USUAL_STARTS = (1, 7, 4, 10)
 
 
 def year_start(settings: Settings) -> int | None:
@@ -95,6 +97,24 @@ def in_calendar_months(key: Key, start: int) -> Key:
     return with_days(key, np.where(np.isnan(days), np.nan, days_of(months.astype("M8[D]"))))
 
 
+def gapless_starts(year: Key, month: Key) -> tuple[int, ...]:
+    """The usual starts, and a rare one if the periods need it, with which none is missing."""
+    years, months = year_numbers(year)[year.codes], month_numbers(month)[month.codes]
+    years, months = np.divmod(np.unique((12 * years + months - 1)[years * months > 0]), 12)
+    fitting = [
+        first
+        for first in dict.fromkeys((*USUAL_STARTS, *range(1, 13)))
+        if years.size and np.ptp(12 * years + (months + 1 - first) % 12) < len(years)
+    ]
+    return tuple(fitting[: len(USUAL_STARTS)])
+
+
+def has_calendar_months(year: Key, month: Key) -> bool:
+    """Whether a fiscal year's months leave a gap if 1 is its first, and none if 1 is January."""
+    is_possible = is_fiscal(year) and time_unit(month.name) == 2
+    return is_possible and 1 not in (gapless_starts(year, month) or (1,))
+
+
 def _of_one_column(key: Key, start: int | None) -> Floats:
     texts = [
         as_written(x) or label(x) if isinstance(x, float) else str(x) for x in key.labels.tolist()
@@ -115,6 +135,7 @@ def _of_year_and_part(time: Sequence[Key], rows: Indexes, start: int | None) -> 
     start = start if is_fiscal(year) or runs_from > 1 else 1
     named = month_numbers(part)
     are_months = runs_from > 1 or any(month_number(str(x)) for x in part.labels.tolist())
+    are_months = are_months or has_calendar_months(year, part)
     unit = _COUNTS.get(time_unit(part.name) or 0, "P")
     if len(rest) > 1 or (rest and not (are_months or unit == "M")):
         return np.full(len(rows), np.nan)

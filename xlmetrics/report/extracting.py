@@ -8,6 +8,7 @@ import numpy as np
 from xlmetrics.core.keys import count_groups
 from xlmetrics.core.review.angles import on_circle
 from xlmetrics.core.transforms.periods import Calendar
+from xlmetrics.detect.kind import is_on_circle
 from xlmetrics.detect.proposal import Proposal
 from xlmetrics.load.calendars import as_dates, distinct_days
 from xlmetrics.load.column import Column, Content
@@ -67,7 +68,7 @@ def _extract(proposal: Proposal, part: Part, name: str) -> Extract:
     is_list = not part.data.time and _has_names(listing)
     lag = next(iter(frame.keys("lag_column")), None)
     groups = tuple(key for key in frame.keys("by") if not (lag and key.name == lag.name))
-    angles, is_plan = settings.angles == "yes", settings.kind == "planning"
+    angles, is_plan = is_on_circle(proposal, part), settings.kind == "planning"
     data, attributes = on_circle(part.data) if angles else part.data, frame.keys("sum_by")
     row_name = row_names.row_name(part, may_be_number=not is_plan)
     if is_plan and row_name:  # The rows of one period are the planner's items.

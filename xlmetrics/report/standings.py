@@ -19,6 +19,7 @@ from xlmetrics.core.review.repeats import once_each
 from xlmetrics.core.review.spreads import Spread
 from xlmetrics.core.scoring import compared, is_ordered
 from xlmetrics.core.tables.models import error_by, error_table
+from xlmetrics.detect.kind import TEMPERATURE, says
 from xlmetrics.report.measures import KGE_PARTS, QUOTED, measures_of
 from xlmetrics.report.reading import Extract
 from xlmetrics.report.series import Series, series_of
@@ -90,7 +91,9 @@ class Standings:
 
     @cached_property
     def is_volume(self) -> bool:
-        return self.found.has_values and is_volume(self.data)
+        name = self.found.name
+        is_temperature = ("°" in name or says(TEMPERATURE, [name])) and not self.is_for_planner
+        return self.found.has_values and not is_temperature and is_volume(self.data)
 
     @cached_property
     def _voters(self) -> Grouping | None:

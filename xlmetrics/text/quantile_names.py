@@ -1,6 +1,7 @@
 """The quantile of a forecast that a column's name stands for, as in P10, q0.9 or ETS-lo-80."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 _NUMBER = r"(?P<number>\d{1,3}(?:[.,]\d+)?|[.,]\d+)"
@@ -28,7 +29,21 @@ class Quantile(NamedTuple):
     forecast: str
 
 
-def read_quantile(name: str) -> Quantile | None:
+def read_quantiles(names: Sequence[str]) -> list[Quantile | None]:
+    """Lower 95 and Upper 95 bound an interval, but Lower 5 and Upper 95 are those percentiles."""
+    pairs = [(read_quantile(name), read_quantile(name, is_central=False)) for name in names]
+    bounds = {(q.forecast, q.level > 0.5, w.level) for q, w in pairs if q and w}
+
+    def is_percentile(central: Quantile, written: Quantile) -> bool:
+        other_side = central.forecast, central.level < 0.5
+        return (*other_side, round(1 - written.level, 12)) in bounds and (
+            (*other_side, written.level) not in bounds
+        )
+
+    return [w if q and w and is_percentile(q, w) else q for q, w in pairs]
+
+
+def read_quantile(name: str, *, is_central: bool = True) -> Quantile | None:
     """None if the name has no quantile in it."""
     found = next(filter(None, (pattern.search(name) for pattern in _PATTERNS)), None)
     if found is None or _PERIOD.fullmatch(found[0]):
@@ -39,7 +54,7 @@ def read_quantile(name: str) -> Quantile | None:
         level /= 100
     if not 0 < level < 1:
         return None
-    if side := parts.get("side"):
+    if is_central and (side := parts.get("side")):
         level = (1 - level if side.lower().startswith("lo") else 1 + level) / 2
     rest = f"{name[: found.start()]} {name[found.end() :]}".strip(" -_.:()[]")
     return Quantile(round(level, 12), rest)

@@ -62,16 +62,21 @@ series = both.group_by(SERIES).agg(
     Low=(ERROR > 0).sum(),
 )
 latest = every.filter(pl.col("Month") == both["Month"].max()).with_columns(Miss=ERROR.abs())
-history = every.group_by(SERIES).agg(XYZ=classes(ACTUAL.std() / ACTUAL.mean(), 0.5, 1, "XYZ"))
+history = every.group_by(SERIES).agg(
+    XYZ=classes(ACTUAL.std() / ACTUAL.mean(), 0.5, 1, "XYZ"),
+    Sold=ACTUAL.filter(pl.col("Month").is_between(both["Month"].min(), both["Month"].max())).sum(),
+)
+sold = pl.col("Sold")
 items = (
     series.drop("High", "Low")
     .join(history, SERIES)
     .join(latest.drop_nulls().group_by(SERIES).agg(Latest=accuracy(MODELS[0])), SERIES, "left")
-    .sort("Actual", descending=True)
+    .sort(sold, descending=True)
     .with_columns(
-        ABC=classes((ACTUAL.cum_sum() - ACTUAL) / ACTUAL.sum(), 0.8, 0.95, "ABC"),
+        ABC=classes((sold.cum_sum() - sold) / sold.sum(), 0.8, 0.95, "ABC"),
         Share=pl.col("Miss") / pl.col("Miss").sum(),
     )
+    .drop("Sold")
     .sort("Miss", descending=True)
 )
 n, same_way = pl.col("N"), pl.when(ERROR < 0).then("High").otherwise("Low").cast(int)

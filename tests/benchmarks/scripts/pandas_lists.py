@@ -27,12 +27,14 @@ def lists_of(rows, keys, model, by, rival=None, labels=()):
     names = [*keys, *labels]
     sums = both.groupby(names, sort=False, dropna=False)[added].sum()
     latest = rows[rows["Month"] == both["Month"].max()].set_index(names)
-    history = rows.groupby(names, sort=False, dropna=False)["Actual"]
+    is_within = rows["Month"].between(both["Month"].min(), both["Month"].max())
+    sold = (rows["Actual"] * rows["Price"]).where(is_within)
+    history = rows.assign(Sold=sold).groupby(names, sort=False, dropna=False)
 
     items = _scored(sums, model).join(latest[[]].assign(Latest=_latest_accuracy(latest, model)))
-    falling = sums["Value"].sort_values(ascending=False)
+    falling = history["Sold"].sum().sort_values(ascending=False)
     items["ABC"] = _classes((falling.cumsum() - falling) / falling.sum(), 0.8, 0.95, "ABC")
-    items["XYZ"] = _classes(history.std() / history.mean(), 0.5, 1, "XYZ")
+    items["XYZ"] = _classes(history["Actual"].std() / history["Actual"].mean(), 0.5, 1, "XYZ")
     items["Share of error"] = sums["Miss"] / sums["Miss"].sum()
     items["RMSE"] = np.sqrt(sums["Square"] / sums["N"])
     if rival:

@@ -9,9 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from xlmetrics.core.forecasts import Quantity
-from xlmetrics.text.quantile_names import Quantile, read_quantile
+from xlmetrics.text.quantile_names import Quantile, read_quantiles
 
 _BOUND = re.compile(r"(?<![^\W_])(?:(?P<lower>lo|low|lower)|hi|high|upper)(?![^\W_])", re.I)
+#: Alone, as in AR(p=2), it is a model's parameter.
+_PARAMETER = re.compile(r"\b[pq] ?= ?[1-9]", re.I)
 
 
 class QuantileSet(NamedTuple):
@@ -24,8 +26,8 @@ class QuantileSet(NamedTuple):
 def split_quantiles(models: Sequence[Quantity]) -> tuple[list[int], list[QuantileSet]]:
     """The point forecasts, and the sets. A median is both, unless its forecast has a column."""
     families: defaultdict[tuple[str, bool], list[tuple[float, int]]] = defaultdict(list)
-    for index, model in enumerate(models):
-        quantile = read_quantile(model.name)
+    quantiles = read_quantiles([model.name for model in models])
+    for index, (model, quantile) in enumerate(zip(models, quantiles, strict=True)):
         if found := quantile or _bound(model.name):
             families[found.forecast.lower(), bool(quantile)].append((found.level, index))
     names = {model.name.lower() for model in models}
@@ -33,6 +35,7 @@ def split_quantiles(models: Sequence[Quantity]) -> tuple[list[int], list[Quantil
     for (forecast, has_levels), family in families.items():
         levels, members = map(list, zip(*sorted(family), strict=True))
         is_plain = set(levels) == {0.5} if has_levels else len(set(levels)) < 2
+        is_plain |= len(members) == 1 and bool(_PARAMETER.search(models[members[0]].name))
         if not is_plain and _rise([models[member] for member in members]):
             sets.append(QuantileSet(members, levels if has_levels else None))
             points -= {index for level, index in family if level != 0.5 or forecast in names}

@@ -19,7 +19,7 @@ from xlmetrics.core.samples.whole import one_group
 from xlmetrics.core.table import table
 from xlmetrics.core.tables.models import means
 from xlmetrics.core.transforms.common_rows import common_rows
-from xlmetrics.text.quantile_names import read_quantile
+from xlmetrics.text.quantile_names import read_quantiles
 
 
 def _share_at_or_below(s: Sample, quantile: float) -> Numbers:
@@ -65,7 +65,7 @@ def _mean(counts: Indexes, columns: list[ResultColumn]) -> ResultTable:
 
 def _levels(models: tuple[Quantity, ...], given: Iterable[object] | None) -> list[float]:
     if given is None:
-        named = [read_quantile(str(model.name)) for model in models]
+        named = read_quantiles([str(model.name) for model in models])
         if None in named:
             name = str(models[named.index(None)].name)[:40]
             raise OptionError(

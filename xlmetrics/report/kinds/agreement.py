@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from xlmetrics.core.keys import Key, group_by
 from xlmetrics.core.measure import Unit
 from xlmetrics.core.results import ResultColumn, ResultTable, stacked
 from xlmetrics.core.tables.agreement import FIGURES
@@ -14,13 +15,24 @@ from xlmetrics.report.exhibits import by_series, comparisons
 from xlmetrics.report.exhibits.exhibit import MODELS_IN_SUMMARY, Exhibit, repeated
 from xlmetrics.report.json_data import Record, records_of
 from xlmetrics.report.kinds import general
-from xlmetrics.report.naming import actual_name, difference_name, model_name, with_unit
+from xlmetrics.report.naming import (
+    actual_name,
+    difference_name,
+    key_names,
+    model_name,
+    spoken_names,
+    with_unit,
+)
 from xlmetrics.report.sentences.by_series import median
 from xlmetrics.report.sentences.misses import largest_misses
 from xlmetrics.report.sentences.quoting import in_units, p_text
 from xlmetrics.text.wording import amount, counted, listed, shortened
 
 _MOST_PLOTTED = 3
+#: Groups are judged apart if they explain this share of the reference's variance, and each has
+#: more pairs than a subject has replicates.
+_BETWEEN_GROUPS, _FEWEST_IN_GROUP = 0.5, 10
+_MOST_GROUPS = 6
 _TITLES = {"Estimate": "Estimate", "Lower": "95% from", "Upper": "95% to"}
 
 
@@ -30,12 +42,17 @@ class Chapter(general.Chapter):
 
     def of_focus(self) -> general.Said:
         study, found = self.study, self._agreements[self.study.focus]
+        apart = self._in_each_group()
+        pooled = f" This pools every {key_names(self._groups)}." if apart else ""
+        concordance = self._concordance()
         return {
-            "Limits of agreement": self._limits(found),
+            "Limits of agreement": self._limits(found) + pooled,
             "Repeats": self._repeats() if found.table else None,
-            "Constant or proportional?": self._sort_of_bias(found) if found.table else None,
-            "Concordance": self._concordance(),
-            "The other methods": self._other_methods(),
+            "Constant or proportional?": (apart or self._sort_of_bias(found))
+            if found.table
+            else None,
+            "Concordance": concordance and concordance + pooled,
+            "The other methods": None if apart else self._other_methods(),
             "By series": median(study),
             "Largest misses": largest_misses(study),
         }
@@ -91,6 +108,13 @@ class Chapter(general.Chapter):
         data = self.study.data
         pairs = zip(data.models, map(data.scored, data.models), strict=True)
         return [Agreement(data.actual.values[rows], model.values[rows]) for model, rows in pairs]
+
+    @property
+    def _groups(self) -> list[Key]:
+        subjects = self.study.found.subjects
+        return [
+            key for key in self.study.group_keys if not (subjects and key.name == subjects.name)
+        ]
 
     # Tables.
 
@@ -170,6 +194,26 @@ class Chapter(general.Chapter):
         line = f" The Deming slope is {amount(slope.value)}{interval}."
         return f"{found.bias}: {why}.{line * (not np.isnan(slope.value))}"
 
+    def _in_each_group(self) -> str | None:
+        """Where the groups hardly overlap, as two analytes do, a pooled trend is theirs."""
+        study, rows = self.study, np.flatnonzero(self.study.scored)
+        groups, firsts = group_by([key.take(rows) for key in self._groups], len(rows))
+        reference, measured = (values[rows] for values in study.focused.pair())
+        counts = np.bincount(groups)
+        means = np.bincount(groups, reference) / counts
+        is_apart = np.var(means[groups]) > _BETWEEN_GROUPS * np.var(reference)
+        if len(firsts) < 2 or counts.min() < _FEWEST_IN_GROUP or not is_apart:
+            return None
+        said = []
+        for at, name in enumerate(spoken_names(self._groups, rows[firsts[:_MOST_GROUPS]])):
+            own = Agreement(reference[groups == at], measured[groups == at])
+            low, high = (amount(own[f"{side} limit"].value, 3) for side in ("Lower", "Upper"))
+            said.append(f"{name}: {own.bias.lower()}, with limits of {low} and {high}.")
+        more = [f"{len(firsts) - len(said):,} more are not shown."] * (len(firsts) > len(said))
+        return " ".join(
+            ["The groups' values differ greatly, so each is judged by itself.", *said, *more]
+        )
+
     def _concordance(self) -> str | None:
         study, shown = self.study, [measure.name for measure in self.study.measures]
         if "CCC" not in shown or np.isnan(ccc := study.figure("CCC")):
@@ -191,4 +235,9 @@ def _with_intervals(table: ResultTable) -> tuple[ResultColumn, ...]:
 
 
 def _interval(estimate: Estimate) -> str:
-    return f"95% interval {amount(estimate.lower, 3)} to {amount(estimate.upper, 3)}"
+    """With enough digits to tell its ends apart."""
+    ends = [
+        (amount(estimate.lower, digits), amount(estimate.upper, digits)) for digits in range(3, 8)
+    ]
+    low, high = next((each for each in ends if each[0] != each[1]), ends[0])
+    return f"95% interval {low} to {high}"

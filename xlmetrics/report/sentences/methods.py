@@ -8,7 +8,6 @@ from xlmetrics import __version__
 from xlmetrics.core.measure import Measure
 from xlmetrics.core.review.spreads import base_name
 from xlmetrics.report.naming import actual_name, key_names, main_lag_name, model_name
-from xlmetrics.report.reading import LeftOutRows
 from xlmetrics.report.study import Study
 from xlmetrics.text.wording import counted, listed, shortened
 
@@ -41,7 +40,7 @@ def methods(study: Study, further: Sequence[str], cited: Sequence[str], *, is_te
         said.append(f"The values of each series were first added up {over}.")
     whose = f" for {model_name(study)}" * (not study.same_rows)
     said.append(f"The scores{whose} rest on {counted(int(study.figure('N')))}.")
-    said.append(_left(study.found.left_out))
+    said.append(_left(study))
     if study.lag:
         said.append(f"They are for {main_lag_name(study)}.")
     if study.compared and not study.same_rows:
@@ -91,14 +90,16 @@ def _definition(measure: Measure) -> str:
     return f"{measure.title} ({measure.name}) is {formula}{given}."
 
 
-def _left(left_out: Sequence[LeftOutRows]) -> str:
-    rows = {(each.source, each.why): set[int]() for each in left_out}
-    for each in left_out:
-        rows[each.source, each.why].update(each.rows)
+def _left(study: Study) -> str:
+    """A row counts under its first reason."""
     counts: Counter[str] = Counter()
-    for (_, why), own in rows.items():
-        counts[why] += len(own)
+    seen: dict[str, set[int]] = {}
+    for each in study.found.left_out:
+        new = set(each.rows) - seen.setdefault(each.source, set())
+        seen[each.source] |= new
+        counts[each.why] += len(new)
     if not counts:
-        return "No row was left out."
-    reasons = [f"{counted(count)} ({why})" for why, count in counts.most_common()]
+        is_cut = study.settings.start or study.settings.through
+        return f"No row{' of the chosen periods' * bool(is_cut)} was left out."
+    reasons = [f"{counted(count)} ({why})" for why, count in counts.most_common() if count]
     return f"Left out of some or all figures: {listed(reasons, most=5)}."

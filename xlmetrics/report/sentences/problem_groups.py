@@ -22,7 +22,8 @@ def where_the_error_is(study: Study) -> str | None:
         rmse = table["RMSE"].values
         group, name = _highest(study, rmse / np.nanmax(rmse))
         is_larger = sizes[group] / table["N"].values[group] > _SLACK / study.figure("N")
-        excuse = ", whose values may just be larger" * bool(is_larger and study.found.has_values)
+        is_known = study.found.has_values and study.data.weights is None
+        excuse = ", whose values may just be larger" * bool(is_larger and is_known)
         return (
             f"{subject(study, first=True)} has its largest RMSE in {name} "
             f"({in_units(study, rmse[group])}){excuse}."
