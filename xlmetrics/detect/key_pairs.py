@@ -9,6 +9,7 @@ import numpy as np
 from xlmetrics.core.errors import MetricError
 from xlmetrics.core.transforms.matching import joined
 from xlmetrics.detect.false_keys import KeyPair, partnered
+from xlmetrics.detect.lists import readable
 from xlmetrics.detect.meanings import counts_rows, holds_periods
 from xlmetrics.load.calendars import on_one_calendar
 from xlmetrics.load.column import Column, Content
@@ -68,10 +69,11 @@ def other_pairings(
     loose = [pair for pair in pairs if not _have_one_header(*pair) and _share_labels(*pair)]
     used = {column for pair in pairs for column in pair}
     changes = [{(a, b): (a, d), (c, d): (c, b)} for (a, b), (c, d) in combinations(loose, 2)]
+    changes = [each for each in changes if all(_may_match(*pair) for pair in each.values())]
     for a, b in loose:
-        changes += [{(a, b): (c, b)} for c in ours if c not in used and not _is_copy(c, a)]
-        changes += [{(a, b): (a, d)} for d in theirs if d not in used and not _is_copy(d, b)]
-    changes = [each for each in changes if all(_share_labels(*pair) for pair in each.values())]
+        rivals = [(c, b) for c in ours if c not in used and _may_match(c, b) and _differ(c, a)]
+        rivals += [(a, d) for d in theirs if d not in used and _may_match(a, d) and _differ(d, b)]
+        changes += [{(a, b): pair} for pair in rivals]
 
     def matched(change: dict[KeyPair, KeyPair]) -> int:
         keys = [change.get(pair, pair) for pair in pairs]
@@ -80,8 +82,15 @@ def other_pairings(
     return sorted((c for c in changes if matched(c) >= matched({})), key=matched, reverse=True)
 
 
-def _is_copy(first: Column, second: Column) -> bool:
-    if not _share_labels(first, second):
-        return False
+def _may_match(first: Column, second: Column) -> bool:
+    """A quick look spares long columns of descriptions their reading as codes and dates."""
+    if first.holds is second.holds is Content.TEXT and readable([first, second])[1:]:
+        ours, theirs = (map(str, column.key.labels.tolist()) for column in (first, second))
+        if {text.strip().lower() for text in ours}.isdisjoint(t.strip().lower() for t in theirs):
+            return False
+    return _share_labels(first, second)
+
+
+def _differ(first: Column, second: Column) -> bool:
     ours, theirs = np.split(joined(first.key, second.key).codes, 2)
-    return np.array_equal(ours, theirs)
+    return not np.array_equal(ours, theirs)

@@ -110,7 +110,7 @@ def _doubt(ours: Listing, theirs: Listing, pairs: Sequence[KeyPair]) -> str:
             return f"Only {first.lookup} has dates for the actual values."
         if names_utc(first.header) != names_utc(second.header):
             return f"{first} and {second} may be in different time zones."
-    for first, second in pairs:
+    for first, second in (p for p in pairs if p[0].holds is p[1].holds is Content.NUMBERS):
         spans = sorted(
             (np.fmin.reduce(c.numbers), np.fmax.reduce(c.numbers)) for c in (first, second)
         )
