@@ -122,7 +122,12 @@ def test_the_last_second_of_a_month_is_in_that_month(read, against):
 @pytest.mark.parametrize("is_one_table", [True, False])
 @pytest.mark.parametrize(
     ("meant", "other", "factor"),
-    [("Qty", "Sales", 2.5), ("Units", "Actual revenue", 8), ("Demand", "Actual stock", 1.3)],
+    [
+        ("Qty", "Sales", 2.5),
+        ("Units", "Actual revenue", 8),
+        ("Demand", "Actual stock", 1.3),
+        ("Actual units", "Actual value", 9),
+    ],
 )
 def test_a_header_alone_does_not_beat_a_column_that_the_forecast_fits(
     read, against, is_one_table, meant, other, factor
@@ -174,3 +179,9 @@ def test_a_namesake_is_the_actual_value_in_a_longer_history_too(read, against):
     history.append(["Tea", "2023-12-01", 90, 3600])
     found = read(history, *against([["Item", "Month", "Orders forecast"], *PLAN[1:]]))
     assert found.figures["Orders forecast"] == expected(PAIRS)["Forecast"]
+
+
+def test_tables_whose_key_was_not_found_are_not_added_up_unasked(read, against):
+    billing = [["Item", "Date", "Sales"], *lines(3)]
+    plan = [["Material", "Month", "Forecast"], *([f"M{ITEMS.index(i)}", *r] for i, *r in PLAN[1:])]
+    assert "If a key is missing" in read.stop(billing, *against(plan))

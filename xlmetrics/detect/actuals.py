@@ -103,7 +103,10 @@ def is_amount(column: Column) -> bool:
 
 def _fits_better(other: Support, best: Support, model: Column, evidence: Evidence) -> bool:
     """The header Actual stock, or Sales, does not say that it is what this model predicts."""
-    if {Sign.ERRORS, Sign.SAME_SUBJECT, Sign.FORMULA, Sign.SHARED_NAME} & {*best.signs}:
+    settling = {Sign.ERRORS, Sign.FORMULA}
+    if evidence.ratio(best.actual, model) <= LIKE_SIZE:
+        settling |= {Sign.SAME_SUBJECT, Sign.SHARED_NAME}
+    if settling & {*best.signs}:
         return False
     if evidence.homes[other.actual] is not evidence.homes[model]:  # Only sizes can be compared.
         return is_amount(other.actual) and evidence.ratio(other.actual, model) <= RIVAL_SIZE

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -110,10 +111,9 @@ def _compare(proposal: Proposal, lists: Sequence[Listing]) -> None:
         else:
             _add_up(proposal, unit, why, [_SAME_DATES])
     elif all(repeating := [_has_repeats(each, lists, settings) for each in lists]):
-        why = f"Each table has several rows with the same {listed(settings.on or ())}."
         is_open = "on" in proposal.evidence  # Neither the user nor an answer has named keys.
         in_order = [IN_ORDER] * (is_open and len({len(each.rows) for each in lists}) == 1)
-        _ask(proposal, unit, f"{why} If a key is missing, give --on.", in_order)
+        _ask(proposal, unit, _lacking_key(settings), in_order)
     elif any(repeating) and not time[0] and (dated := [*filter(None, map(time_columns, lists))]):
         why = f"Only one table goes by {listed(dated[0])}, so all its periods would be one."
         _ask(proposal, unit, f"{why} To match dates, give --on.", [])
@@ -168,11 +168,15 @@ def _add_up(proposal: Proposal, unit: str, why: str, others: list[Answer]) -> No
     trial = replace(_with_labels_open(proposal), period=unit)
     lists = lists_by_model(proposal)[0]
     parts = load(proposal.sources, without_partial_dates(trial, lists)).parts
-    for listing, sums in zip(lists, parts[0].frame.lists, strict=True):
-        is_added = sums.summed and len(sums.summed[0]) > len(sums.rows)
-        if is_added and (doubt := _unlike_rows(listing, lists, proposal.settings)):
-            _ask(proposal, unit, f"{why} {doubt}", others)
-            return
+    are_added = [bool(s.summed and len(s.summed[0]) > len(s.rows)) for s in parts[0].frame.lists]
+    doubts = (_unlike_rows(each, lists, proposal.settings) for each in compress(lists, are_added))
+    if (
+        doubt := _lacking_key(proposal.settings)
+        if all(are_added)
+        else next(filter(None, doubts), "")
+    ):
+        _ask(proposal, unit, f"{why} {doubt}", others)
+        return
     ratios = []
     for part in parts:
         rows = part.with_gaps.scored(model := part.with_gaps.models[0])
@@ -188,6 +192,11 @@ def _add_up(proposal: Proposal, unit: str, why: str, others: list[Answer]) -> No
         proposal.fill("period", unit, f"{why} Added up, they are of one size.")
     else:
         _ask(proposal, unit, f"{why} But their sums differ in size.", others)
+
+
+def _lacking_key(settings: Settings) -> str:
+    keys = listed(settings.on or ())
+    return f"Each table has several rows with the same {keys}. If a key is missing, give --on."
 
 
 def _are_sums(part: Part) -> Mask:

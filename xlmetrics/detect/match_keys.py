@@ -106,7 +106,7 @@ def _doubt(ours: Listing, theirs: Listing, pairs: Sequence[KeyPair]) -> str:
     for first, second in (pair for pair in pairs if holds_periods(pair[0])):
         if names_snapshot(second.header) and not names_snapshot(first.header):
             return f"{second} may be the day on which each forecast was made, not its period."
-        if first.lookup and folded(first.header) != folded(second.header):
+        if first.lookup and not time_columns(ours):
             return f"Only {first.lookup} has dates for the actual values."
         if names_utc(first.header) != names_utc(second.header):
             return f"{first} and {second} may be in different time zones."

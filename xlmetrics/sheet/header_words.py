@@ -114,7 +114,7 @@ _BOUND = vocabulary("lower upper lo hi low high [lu]cl bound limit")
 _UNITS = [
     vocabulary(listed)
     for listed in (
-        "years? yr fy jahr année año anno tahun год 年 年度 年份",
+        "years? yr fy ^fiscal$ jahr année año anno tahun год 年 年度 年份",
         "quarters? qtr quartal trimestre квартал",
         "months? mn?th monat mois mes mese bulan месяц 月",
         "weeks? wk woche semaine semana неделя",
