@@ -1,6 +1,6 @@
 """Where tables can be paired, matched or added up in several ways, the right one is offered."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import pytest
 
@@ -185,3 +185,52 @@ def test_tables_whose_key_was_not_found_are_not_added_up_unasked(read, against):
     billing = [["Item", "Date", "Sales"], *lines(3)]
     plan = [["Material", "Month", "Forecast"], *([f"M{ITEMS.index(i)}", *r] for i, *r in PLAN[1:])]
     assert "If a key is missing" in read.stop(billing, *against(plan))
+
+
+@pytest.mark.parametrize("header", ["", "Unnamed: 0", "index"])
+def test_a_shuffled_index_is_not_matched_with_a_new_one_unasked(read, against, header):
+    pairs = list(PAIRS.values())
+    truths = [[header, "y_true"], *([7 * at % len(pairs), a] for at, (a, _) in enumerate(pairs))]
+    guesses = [[header, "Forecast"], *([at, f] for at, (_, f) in enumerate(pairs))]
+    assert "may only number the rows" in read.stop(truths, *against(guesses))
+    assert expected(PAIRS) in figures_in(read.outcomes(truths, *against(guesses)))
+
+
+def by_steps(rows, header, first, step):
+    """The same table, with a week or an hour in place of each month."""
+    dated = ([item, first + MONTHS.index(month) * step, x] for item, month, x in rows[1:])
+    return [["Item", header, rows[0][2]], *dated]
+
+
+@pytest.mark.parametrize(
+    ("headers", "step"),
+    [
+        (["Week starting", "Week ending"], timedelta(days=7)),
+        (["Interval start", "Interval end"], timedelta(hours=1)),
+    ],
+)
+def test_the_start_of_a_period_is_not_matched_with_the_end_of_the_one_before(
+    read, against, headers, step
+):
+    first = datetime(2024, 1, 1)
+    sales = by_steps(SALES, headers[0], first, step)
+    plan = by_steps(PLAN, headers[1], first + step, step)
+    assert "start a period and end the one before" in read.stop(sales, *against(plan))
+    assert expected(PAIRS) in figures_in(read.outcomes(sales, *against(plan)))
+
+
+def test_the_start_of_a_month_meets_its_last_day(read, against):
+    ends = {m: (m + timedelta(days=31)).replace(day=1) - timedelta(days=1) for m in MONTHS}
+    sales = [["Item", "Month start", "Sales"], *SALES[1:]]
+    plan = [["Item", "Month end", "Forecast"], *([item, ends[m], f] for item, m, f in PLAN[1:])]
+    assert read(sales, *against(plan)).figures == expected(PAIRS)
+
+
+@pytest.mark.parametrize(("ours", "theirs"), [(1, 7), (7, 1), (1, 5), (7, 13)])
+def test_weeks_that_are_dated_by_their_first_and_by_their_last_day_meet(
+    read, against, ours, theirs
+):
+    week = timedelta(days=7)
+    sales = by_steps(SALES, "Week", MONTHS[0].replace(day=ours), week)
+    plan = by_steps(PLAN, "Week", MONTHS[0].replace(day=theirs), week)
+    assert read.outcomes(sales, *against(plan))[0].figures == expected(PAIRS)

@@ -98,6 +98,7 @@ def _compare(proposal: Proposal, lists: Sequence[Listing]) -> None:
     unit = max(units, key=LENGTHS.__getitem__, default="month" if time[0] else "all")
     if (settings.period or unit) == "week" and proposal.is_open("week_starts"):
         _ask_about_weeks(proposal, days)
+        _ask_about_weekdays(proposal, days)
     if not proposal.is_open("period"):
         return
     if len(set(units)) > 1 or len({bool((each % 1).any()) for each in moments}) > 1:
@@ -244,6 +245,22 @@ def _ask_about_weeks(proposal: Proposal, days: Sequence[Floats]) -> None:
                 Answer("Their first", {"week_starts": names[weekday]}),
                 Answer("Their last", {"week_starts": names[(weekday + 1) % 7]}),
             ],
+        )
+
+
+def _ask_about_weekdays(proposal: Proposal, days: Sequence[Floats]) -> None:
+    """One table may date a week by its Monday, and the other by its Sunday or its Friday."""
+    weekdays = list({int(own[0] - 2) % 7 for own in days})
+    if len(weekdays) == 2 and all(unit_of(own) == "week" for own in days):
+        if (
+            weekdays[1] - weekdays[0]
+        ) % 7 < 4:  # The start is the day that the other is long after.
+            weekdays.reverse()
+        names = [DECLARED["week_starts"].choices[each] for each in weekdays]
+        proposal.ask(
+            f"The weeks are dated {names[0].title()} in one table and {names[1].title()} in the "
+            "other. With which day does a week start?",
+            [Answer(name.title(), {"period": "week", "week_starts": name}) for name in names],
         )
 
 

@@ -109,7 +109,8 @@ def _kind(proposal: Proposal, lists: Sequence[Listing]) -> tuple[str, str]:
         return "agreement", "Measurements are set against a reference."
     has_series = bool(series) and (bool(settings.time) or groups_in(series) == len(first.rows))
     is_trade = says(_TRADE, values + keys) and not says(_NO_AMOUNT, values + keys)
-    if has_series and is_trade and are_amounts(first.values[0].numbers):
+    sign = -1 if settings.negate == "actual" else 1
+    if has_series and is_trade and are_amounts(sign * first.values[0].numbers):
         return "planning", "Several series of amounts, with a planner's headers."
     return "general", "No other kind plainly fits."
 

@@ -12,22 +12,25 @@ from xlmetrics.core.transforms.matching import joined
 from xlmetrics.detect.false_keys import KeyPair, hindering_keys, names_each_row, without_row_numbers
 from xlmetrics.detect.key_pairs import alike_labels, other_pairings
 from xlmetrics.detect.lists import label_name, lists_in, readable, time_columns, whole_time
-from xlmetrics.detect.meanings import holds_periods, is_label, is_whole, meaning
+from xlmetrics.detect.meanings import counts_rows, holds_periods, is_label, is_whole, meaning
 from xlmetrics.detect.proposal import Answer, Proposal
 from xlmetrics.detect.rival_dates import other_dates
 from xlmetrics.load.calendars import as_dates, year_start
 from xlmetrics.load.column import Column, Content
 from xlmetrics.load.listing import Listing
 from xlmetrics.load.model_column import split
+from xlmetrics.load.periods import days_of_labels
 from xlmetrics.settings import Settings
 from xlmetrics.sheet.header_words import (
     PREDICTING,
     Meaning,
+    are_start_and_end,
     folded,
     meaning_of,
     names_price,
     names_snapshot,
     names_utc,
+    words_of,
 )
 from xlmetrics.text.wording import listed
 
@@ -97,17 +100,15 @@ def _doubt(ours: Listing, theirs: Listing, pairs: Sequence[KeyPair]) -> str:
     )
     if is_touching and folded(first.header) != folded(second.header) and holds_periods(first):
         return f"{first} and {second} disagree."
-    if (
-        not first.header
-        and len(pairs) == 1
-        and len(joined(first.key, second.key).labels) > len(ours.rows)
-    ):
-        return f"{first} has no header, and differs between the tables."
+    if len(pairs) == 1 and _are_unlike_indexes(first, second):
+        return f"{first} may only number the rows, and differs between the tables."
     for first, second in (pair for pair in pairs if holds_periods(pair[0])):
         if names_snapshot(second.header) and not names_snapshot(first.header):
             return f"{second} may be the day on which each forecast was made, not its period."
         if first.lookup and not time_columns(ours):
             return f"Only {first.lookup} has dates for the actual values."
+        if are_start_and_end(first.header, second.header) and _share_a_moment(first, second):
+            return f"In {first} and {second}, one date would start a period and end the one before."
         if names_utc(first.header) != names_utc(second.header):
             return f"{first} and {second} may be in different time zones."
     for first, second in (p for p in pairs if p[0].holds is p[1].holds is Content.NUMBERS):
@@ -117,6 +118,19 @@ def _doubt(ours: Listing, theirs: Listing, pairs: Sequence[KeyPair]) -> str:
         if spans[0][0] == 0 and spans[1] == (1, spans[0][1] + 1):
             return f"Of {first} and {second}, one counts from 0 and the other from 1."
     return ""
+
+
+def _are_unlike_indexes(first: Column, second: Column) -> bool:
+    """pandas saves shuffled rows with their old numbers, but their predictions with new ones."""
+    if words_of(first.header) not in ([], ["unnamed"], ["index"]):
+        return False
+    has_others = len(joined(first.key, second.key).labels) > len(first.key.codes)
+    return has_others or counts_rows(first) != counts_rows(second)
+
+
+def _share_a_moment(first: Column, second: Column) -> bool:
+    """A month's last day is taken for its month, but the next month's first day is not."""
+    return bool(np.isin(days_of_labels(first.key), days_of_labels(second.key)).any())
 
 
 def key_candidates(listing: Listing) -> list[Column]:

@@ -19,6 +19,7 @@ from xlmetrics.detect.placeholders import propose_gaps
 from xlmetrics.detect.proposal import Answer, Proposal
 from xlmetrics.detect.rival_dates import ask_which_date
 from xlmetrics.detect.selection import ask_about_hidden_rows, ask_about_price
+from xlmetrics.detect.signs import ask_about_signs
 from xlmetrics.detect.summary_rows import propose_rows
 from xlmetrics.detect.two_sheets import propose_sheets
 from xlmetrics.load.join import NothingToScore
@@ -43,6 +44,7 @@ _STEPS = (
     propose_period,
     propose_kind,
     propose_gaps,
+    ask_about_signs,
     settle_small_last_period,
     ask_about_missing_rows,
     ask_about_price,

@@ -72,6 +72,8 @@ class Part:
     periods: Indexes
     #: Whether a row with no partner counts against a zero.
     counts_zeros: bool
+    #: Whether one side's signs are the reverse of its cells'.
+    is_negated: bool
 
     @cached_property
     def with_zeros(self) -> Forecasts:
@@ -123,9 +125,15 @@ def part_of(frame: Frame, settings: Settings, reasons: Mapping[str, str]) -> Par
     if not paired:
         raise _nothing_to_score(actual, (models or [zeros])[0])
     data = replace(data, models=tuple(paired.values()), keys=frame.keys("series"), time=time)
+    if settings.negate == "actual":
+        data = replace(data, actual=_negated(data.actual))
+    elif settings.negate == "predicted":
+        data = replace(data, models=tuple(map(_negated, data.models)))
     scorable, empty = ([m for m in models if (m in paired) == has] for has in (True, False))
     counts_zeros = settings.missing == "zero" and bool(frame.on)
-    return Part(frame, replace(data, past=None), actual, scorable, empty, periods, counts_zeros)
+    is_negated = settings.negate in ("actual", "predicted")
+    data = replace(data, past=None)
+    return Part(frame, data, actual, scorable, empty, periods, counts_zeros, is_negated)
 
 
 def _scored(
@@ -161,6 +169,10 @@ def _with_fit_added(residuals: Scored, fits: Sequence[Scored]) -> Scored:
     codes = np.where(np.isnan(values.numbers)[:, None], values.grid.codes, 0)
     grid = replace(values.grid, numbers=numbers, codes=codes)
     return replace(residuals, given=Values("Actual", grid))
+
+
+def _negated(quantity: Quantity) -> Quantity:
+    return replace(quantity, values=0.0 - quantity.values)  # Unlike a minus sign, it makes no -0.
 
 
 def _require_sound(data: Forecasts, model: Quantity) -> None:

@@ -8,7 +8,7 @@ from xlmetrics.settings.typed import Value, from_line
 
 #: Settings of these kinds point into a sheet, and mean nothing on another.
 _ON_A_SHEET = (Takes.COLUMN, Takes.ROWS, Takes.RANGE, Takes.PERIOD)
-_ALSO_ON_A_SHEET = ("focus", "direction", "actual_label", "actual_holds")
+_ALSO_ON_A_SHEET = ("focus", "direction", "actual_label", "actual_holds", "negate")
 
 
 def applied(job: Job, change: Json, progress: Progress) -> Job:

@@ -5,12 +5,10 @@ from math import isclose
 
 import numpy as np
 
-from xlmetrics.core.precise import Mask
-from xlmetrics.files.area import Area
-from xlmetrics.load.column import Column
 from xlmetrics.load.part import Part
 from xlmetrics.page.job import Json
 from xlmetrics.report.blocks import FigureColumn, Table
+from xlmetrics.report.ranges import address, span_of
 from xlmetrics.sheet.catalogue import FUNCTIONS, answer
 
 #: The same arithmetic, in another order.
@@ -36,13 +34,6 @@ def explained(table: Table, column: FigureColumn, parts: list[Part]) -> Json:
 def _formulas(part: Part, at: int, measure: str) -> Iterator[tuple[str, float]]:
     """For a model's own rows, and for those that all have. Each is worked out as in a cell."""
     frame, data, listing = part.frame, part.data, part.actual.listing
-    if (
-        frame.lists[1:]
-        or frame.labels["model_column"]
-        or listing.summed
-        or part.actual.column.parts
-    ):
-        return
     columns = {"actual": part.actual.column}
     if part.models:
         columns["predicted"] = part.models[at].column
@@ -54,22 +45,11 @@ def _formulas(part: Part, at: int, measure: str) -> Iterator[tuple[str, float]]:
     given = [columns.get(name) for name in parameters[: 1 + max(map(parameters.index, columns))]]
     common = np.logical_and.reduce([data.scored(each) for each in data.models])
     spans = (
-        _span(part, rows, list(columns.values())) for rows in (data.scored(data.models[at]), common)
+        span_of(part, rows, list(columns.values()))
+        for rows in (data.scored(data.models[at]), common)
     )
     for top, bottom in dict.fromkeys(filter(None, spans)):
         result = answer(measure, [page.cells(c.number, top, bottom) if c else None for c in given])
-        areas = (page.flipped(Area(top, c.number, bottom, c.number)) if c else "" for c in given)
+        areas = (address(part, c, (top, bottom)) if c else "" for c in given)
         if isinstance(result, float):
-            yield f"={measure}({','.join(map(str, areas))})", result
-
-
-def _span(part: Part, scored: Mask, columns: list[Column]) -> tuple[int, int] | None:
-    """The first and the last of these rows, if no other row between them has all its numbers."""
-    listing = part.actual.listing
-    rows = listing.rows[part.frame.origins[0][scored]]
-    if not rows.size or any(column.number not in listing.table.by_number for column in columns):
-        return None
-    between = np.arange(rows.min(), rows.max() + 1) - listing.table.area.top
-    numbers = [listing.table.by_number[column.number].at(between) for column in columns]
-    complete = np.count_nonzero(~np.isnan(numbers).any(axis=0))
-    return (int(rows.min()), int(rows.max())) if complete == len(rows) else None
+            yield f"={measure}({','.join(areas)})", result

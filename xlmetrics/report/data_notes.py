@@ -135,9 +135,11 @@ def _columns(proposal: Proposal, part: Part) -> Iterator[str]:
     on = [
         " with ".join(dict.fromkeys(c.name for c in same)) for same in zip(*frame.on, strict=True)
     ]
+    sides: dict[str | None, Sequence[object]] = {"actual": [actual], "predicted": models}
     uses: dict[str, Sequence[object]] = {
         f"Actual{homes[0]}" if models else "Errors": [actual],
         f"Predicted{homes[1]}": models,
+        "Signs reversed": sides.get(proposal.settings.negate, ()),
         "Matched on": on or ["the order of their rows"] * (len(frame.lists) > 1),
         **{title: list(frame.labels[name].values()) for name, title in _TITLES.items()},
         "No prediction for any actual value": [each.column for each in part.empty],

@@ -14,11 +14,10 @@ from xlmetrics.core.measure_list import choose_one
 from xlmetrics.core.precise import Indexes, Mask
 from xlmetrics.core.scoring import scores
 from xlmetrics.detect.proposal import Proposal
-from xlmetrics.files.area import Area
 from xlmetrics.load.listing import Listing
-from xlmetrics.load.moved_cells import spots_of
 from xlmetrics.load.part import Part
 from xlmetrics.report.measures import BIASES
+from xlmetrics.report.ranges import address, span_of
 from xlmetrics.report.stated_figures import StatedFigure, stated_figures
 from xlmetrics.text.wording import amount, counted, listed, shortened
 
@@ -147,18 +146,10 @@ def _rounding(stated: float) -> float:
 
 def _formula(part: Part, at: int, name: str) -> str | None:
     """Only where two plain ranges hold just the scored pairs."""
-    table, model = part.actual.listing.table, part.data.models[at]
-    series = [part.actual, *part.models[at : at + 1]]
-    if len(part.frame.lists) > 1 or part.frame.labels["model_column"] or series[0].column.parts:
+    columns = [each.column for each in (part.actual, *part.models[at : at + 1])]
+    if not (span := span_of(part, part.data.scored(part.data.models[at]), columns)):
         return None
-    rows = np.flatnonzero(part.data.scored(model))
-    first, last = part.actual.listing.rows[part.frame.origins[0][rows[[0, -1]]]] - table.area.top
-    span = np.arange(first, last + 1)
-    in_span = np.sum([table.by_number[each.column.number].at(span) for each in series], axis=0)
-    if np.count_nonzero(~np.isnan(in_span)) != len(rows):
-        return None
-    corners = (spots_of(each.column.cells)[:, rows[[0, -1]]].T.ravel().tolist() for each in series)
-    actual, *predicted = (str(Area(*each)) for each in corners)
+    actual, *predicted = (address(part, column, span) for column in columns)
     if predicted and not np.array_equal(
         part.actual.given.numbers, part.actual.column.numbers, True
     ):

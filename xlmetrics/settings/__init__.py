@@ -202,6 +202,13 @@ class Settings:
         choices=("values", "errors"),
         lasts=True,
     )
+    negate: str | None = _setting(
+        "Reverse signs",
+        Takes.CHOICE,
+        "the side whose signs are reversed before scoring, as where sales are stored as credits",
+        choices=("actual", "predicted", NONE),
+        lasts=True,
+    )
     table: tuple[str, ...] | None = _setting(
         "Table",
         Takes.RANGE,

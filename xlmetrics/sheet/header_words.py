@@ -130,6 +130,8 @@ _IDENTIFIER = vocabulary(
 )
 _LAG = vocabulary("lag horizon cutoff snapshot vintage origin")
 _SNAPSHOT = vocabulary("cutoff snapshot vintage origin")
+_START = vocabulary("start* begin* commencing from anfang début inicio")
+_END = vocabulary("end ends ending ended until ende fin")
 _OTHER_PERIOD = vocabulary(
     "last prior previous prev ly py lag lagged cum cumul* vorjahr vormonat anterior précédent*"
 )
@@ -336,6 +338,12 @@ def names_snapshot(header: str) -> bool:
 
 def names_utc(header: str) -> bool:
     return not {"utc", "gmt"}.isdisjoint(words_of(header))
+
+
+def are_start_and_end(first: str, second: str) -> bool:
+    """Whether one dates its periods by their start and the other by their end."""
+    starts, ends = ([bool(w.search(_spelt(h))) for h in (first, second)] for w in (_START, _END))
+    return starts[0] != starts[1] and ends == starts[::-1]
 
 
 def names_models(header: str) -> bool:
