@@ -219,6 +219,14 @@ def test_the_start_of_a_period_is_not_matched_with_the_end_of_the_one_before(
     assert expected(PAIRS) in figures_in(read.outcomes(sales, *against(plan)))
 
 
+@pytest.mark.parametrize("headers", [["Time (CET)", "Time (EST)"], ["Time", "Time UTC"]])
+def test_times_in_two_zones_are_not_matched_unasked(read, against, headers):
+    first, hour = datetime(2024, 1, 1), timedelta(hours=1)
+    sales = by_steps(SALES, headers[0], first, hour)
+    plan = by_steps(PLAN, headers[1], first - hour, hour)
+    assert "different time zones" in read.stop(sales, *against(plan))
+
+
 def test_the_start_of_a_month_meets_its_last_day(read, against):
     ends = {m: (m + timedelta(days=31)).replace(day=1) - timedelta(days=1) for m in MONTHS}
     sales = [["Item", "Month start", "Sales"], *SALES[1:]]
@@ -234,3 +242,31 @@ def test_weeks_that_are_dated_by_their_first_and_by_their_last_day_meet(
     sales = by_steps(SALES, "Week", MONTHS[0].replace(day=ours), week)
     plan = by_steps(PLAN, "Week", MONTHS[0].replace(day=theirs), week)
     assert read.outcomes(sales, *against(plan))[0].figures == expected(PAIRS)
+
+
+@pytest.mark.parametrize(
+    ("header", "usual", "undone"),
+    [
+        ("Type", "Invoice", "Credit note"),
+        ("Movement", "Sale", "Return"),
+        ("D/C", "C", "D"),
+        ("Returned", "No", "Yes"),
+        ("is_cancelled", 0, 1),
+        ("Cancelled", "", "x"),
+    ],
+)
+def test_lines_that_undo_a_sale_are_not_added_to_it_unasked(read, against, header, usual, undone):
+    def billing(sign):
+        undoing = [[item, month, sign * 5, undone] for item, month, _ in SALES[1:]]
+        sales = [[item, day, sold + 5 * (day.day == 1), usual] for item, day, sold in lines(3)]
+        return [["Item", "Date", "Sales", header], *undoing, *sales]
+
+    flags = *against(PLAN), "--partial", "score"
+    assert "returned, credited or cancelled" in read.stop(billing(1), *flags)
+    assert read(billing(-1), *flags).figures == expected(PAIRS)
+
+
+def test_a_way_to_pay_undoes_no_sale(read, against):
+    paid = ([*line, "Cash" if at % 4 else "Credit card"] for at, line in enumerate(lines(3)))
+    billing = [["Item", "Date", "Sales", "Payment"], *paid]
+    assert read(billing, *against(PLAN), "--partial", "score").figures == expected(PAIRS)

@@ -129,7 +129,8 @@ def _options(answer: Answer) -> str:
     typed = []
     for flag, word in as_options(answer.changes):
         quoted = word if re.fullmatch(r"[\w:,./-]+", word) else f'"{word}"'
-        typed.append(f"{flag}={quoted}" if re.match(r"-\D", word) else f"{flag} {quoted}")
+        is_like_flag = word.startswith("-") and not re.fullmatch(r"-\d*\.?\d+", word)
+        typed.append(f"{flag}={quoted}" if is_like_flag else f"{flag} {quoted}")
     return " ".join(typed)
 
 

@@ -8,7 +8,12 @@ import numpy as np
 
 from xlmetrics.core.precise import Floats, Indexes, Mask
 
-_MISSING_CODES = (-99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -99999, 999, 9999, 99999)
+#: The usual codes for a missing value, with either sign.
+_NINES = [float("9" * count + end) for count in range(2, 8) for end in ("", ".9", ".99")]
+#: Rarer ones: those for other kinds of gap, and the limits of 16 and 32 bits.
+_RARE_CODES = [777, 888, 7777, 8888, 32767, 32768, 65535, 2**31 - 1, 2**31]
+#: NetCDF and raster files fill their gaps with values from this size up.
+_FILL = 1e20
 #: Codes too, but as likely to be real.
 _SMALL_CODES = (-1, -9, -9.9, -9.99)
 #: A pattern that chance gives less often than this is worth a question, or settles the matter.
@@ -48,17 +53,22 @@ def missing_code(values: Floats) -> Doubt | None:
     for code in (np.fmin.reduce(values, initial=0), np.fmax.reduce(values, initial=0)):
         if code in _SMALL_CODES and _stands_apart(code, values):
             return Doubt(Sign.MISSING_CODE, values == code, settled=False)
-        if code not in _MISSING_CODES:
+        if not (np.isfinite(code) and _may_be_codes(np.array([code])).all()):
             continue
         finite = values[np.isfinite(values)]
-        if not (rest := finite[finite != code]).size:
+        if not (rest := finite[~_may_be_codes(finite)]).size:
             continue
         is_far = abs(code) / 5 > np.abs(rest).max()
-        only_negative = code < 0 <= rest.min()
+        only_negative = code < 0 <= rest.min() and -code in _NINES
         if is_far or only_negative:
-            recurs = len(finite) - len(rest) > 1
-            return Doubt(Sign.MISSING_CODE, values == code, only_negative and (is_far or recurs))
+            recurs = bool(np.count_nonzero(rows := values == code) > 1)
+            return Doubt(Sign.MISSING_CODE, rows, only_negative and (is_far or recurs))
     return None
+
+
+def _may_be_codes(values: Floats) -> Mask:
+    sizes = np.abs(values)
+    return np.isin(sizes, [*_NINES, *_RARE_CODES]) | (sizes >= _FILL)
 
 
 def _stands_apart(code: float, values: Floats) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from xlmetrics.detect.candidates import Candidate
 from xlmetrics.detect.repeats import repeats
+from xlmetrics.detect.unlike_headers import how_unlike
 from xlmetrics.text.wording import listed
 
 #: One way to read the sheet: its quantities, each with just the models that are then scored.
@@ -31,6 +32,10 @@ def doubt_about(found: Sequence[Candidate]) -> str | None:
         if each.rivals:
             rivals = listed([each.actual, *(rival.actual for rival in each.rivals)], "or")
             return f"{models} could predict {rivals}."
+        for model in each.maybe:
+            if why := how_unlike(each, model):
+                doubt = f"{model} may not predict {each.actual} as it stands, because {why}."
+                return f"{doubt} If so, correct the sheet first."
         if each.maybe:
             return f"{listed(each.maybe)} may or may not predict {each.actual}."
         if not (each.is_enough if len(found) == 1 else each.is_named):

@@ -15,6 +15,7 @@ from xlmetrics.detect.one_table import in_one_table, values_in
 from xlmetrics.detect.proposal import Answer, Proposal
 from xlmetrics.detect.tables import find_tables
 from xlmetrics.detect.two_tables import across_tables, in_two_tables, list_values
+from xlmetrics.detect.unlike_headers import doubting_unlike
 from xlmetrics.detect.wide import has_several_series, other_names
 from xlmetrics.files.area import Area
 from xlmetrics.load.column import Column, Content
@@ -65,7 +66,9 @@ def propose_columns(proposal: Proposal) -> None:
     names_sheet = any("!" in name for name in given.actual or ())
     if not found and not (given.actual and given.predicted and (all(tables) or names_sheet)):
         raise _not_found(pages, tables, given)
-    _settle(proposal, found if given.actual and given.predicted else worth_scoring(found))
+    if not (given.actual and given.predicted):
+        found = list(map(doubting_unlike, worth_scoring(found)))
+    _settle(proposal, found)
     scored = [
         c.table for q in quantities_of(sources, proposal.settings) for c in (q.actual, *q.models)
     ]

@@ -23,7 +23,7 @@ from xlmetrics.detect.match_keys import IN_ORDER, key_candidates
 from xlmetrics.detect.meanings import meaning
 from xlmetrics.detect.partial_periods import settle_partial_dates, without_partial_dates
 from xlmetrics.detect.proposal import Answer, Proposal
-from xlmetrics.detect.unlike_rows import copied_rows, kind_column
+from xlmetrics.detect.unlike_rows import copied_rows, kind_column, undoing_column
 from xlmetrics.load.calendars import calendar_of, distinct_days, unit_of
 from xlmetrics.load.column import Column
 from xlmetrics.load.join import key_columns
@@ -217,6 +217,9 @@ def _unlike_rows(listing: Listing, lists: Sequence[Listing], settings: Settings)
         labels = listed([label(each) for each in column.key.labels.tolist()], most=4)
         cure += " For rival forecasts, give --model-column." * (listing is not lists[0])
         return f"But the rows of {page.name} differ in {column}: {labels}. {cure}"
+    if column := undoing_column(listing):
+        lines = f"the lines that {column} marks as returned, credited or cancelled"
+        return f"But {lines} have the sign of the others. Correct or delete any that should not."
     if rows := copied_rows(listing, keys):
         where = f"first in row {page.row_name(rows[0])} of {page.name}"
         return f"But it has {counted(len(rows), 'copied row')} ({where}). {cure}"

@@ -25,11 +25,11 @@ from xlmetrics.sheet.header_words import (
     PREDICTING,
     Meaning,
     are_start_and_end,
+    differ_in_zone,
     folded,
     meaning_of,
     names_price,
     names_snapshot,
-    names_utc,
     words_of,
 )
 from xlmetrics.text.wording import listed
@@ -109,7 +109,7 @@ def _doubt(ours: Listing, theirs: Listing, pairs: Sequence[KeyPair]) -> str:
             return f"Only {first.lookup} has dates for the actual values."
         if are_start_and_end(first.header, second.header) and _share_a_moment(first, second):
             return f"In {first} and {second}, one date would start a period and end the one before."
-        if names_utc(first.header) != names_utc(second.header):
+        if differ_in_zone(first.header, second.header):
             return f"{first} and {second} may be in different time zones."
     for first, second in (p for p in pairs if p[0].holds is p[1].holds is Content.NUMBERS):
         spans = sorted(

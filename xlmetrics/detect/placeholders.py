@@ -51,22 +51,31 @@ def propose_gaps(proposal: Proposal) -> None:
 
 
 def _propose_codes(proposal: Proposal) -> None:
-    for column in (c for _, lists in lists_in(proposal) for each in lists for c in each.values):
-        values = Values(column.name, column.cells)
-        values = cleared(values, coded_gaps(values, proposal.settings.na or ()))
-        if doubt := missing_code(values.numbers):
-            code = label(float(values.numbers[doubt.rows.argmax()]))
-            if doubt.settled:
-                proposal.add("na", code, "")
-                continue
+    found = list(_codes(proposal))
+    settled = dict.fromkeys(code for code, doubt, _ in found if doubt.settled)
+    for code in settled:
+        proposal.add("na", code, "")
+    for code, _, where in found:
+        if code not in (proposal.settings.na or ()):
             proposal.ask(
-                f"{column} has {code} at {values.place(int(doubt.rows.argmax()))}, far from its "
-                "other values. What is it?",
+                f"{where}, far from its other values. What is it?",
                 [
                     Answer("A missing value: leave it out", {"na": (code,)}),
-                    Answer("A real value: score it", {"na": (NONE,)}),
+                    Answer("A real value: score it", {"na": (*settled, NONE)}),
                 ],
             )
+
+
+def _codes(proposal: Proposal) -> Iterator[tuple[str, Doubt, str]]:
+    """Each one as a user would type it, with the doubt and with words for where it is."""
+    for column in (c for _, lists in lists_in(proposal) for each in lists for c in each.values):
+        values = Values(column.name, column.cells)
+        numbers = cleared(values, coded_gaps(values, proposal.settings.na or ())).numbers
+        while doubt := missing_code(numbers):
+            first = int(doubt.rows.argmax())
+            code = repr(float(numbers[first])).removesuffix(".0")
+            yield code, doubt, f"{column} has {code} at {values.place(first)}"
+            numbers = np.where(doubt.rows, np.nan, numbers)
 
 
 def _doubts(part: Part) -> Iterator[tuple[Scored, Doubt]]:

@@ -10,9 +10,9 @@ from xlmetrics.core.keys import Key, count_groups
 from xlmetrics.core.precise import Indexes
 from xlmetrics.report.group_figures import GroupFigures
 from xlmetrics.report.study import Study
-from xlmetrics.report.units import UNIT
 from xlmetrics.sheet.display import date_label, label, month_label
 from xlmetrics.sheet.header_words import time_unit
+from xlmetrics.text.units import UNIT
 from xlmetrics.text.wording import shortened
 
 #: A number as long as a year or a code speaks for itself.

@@ -1,19 +1,12 @@
 """The unit in which the reader knows the values: the header's own, or one for durations."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
 
 from xlmetrics.report.reading import Extract
+from xlmetrics.text.units import UNIT
 
-_SYMBOL = (
-    r"(?:[nuµμmcdkMG]?(?:m|g|[lL]|s|Wh?|Pa|V|A|N|J|mol|Hz|I?U|Eq)|t|h|min|d|days?|hours?|minutes"
-    r"|seconds|ft|in|lbs?|cfs|ha|ppm|ppb|mmHg|hPa|bpm|dB|°[CF]?|K|deg|degrees|USD|EUR|GBP|units)"
-    r"\^?[-⁻]?[1-3¹²³]?"
-)
-#: At the end of a header. Brackets also hold years and remarks, so only known symbols count.
-UNIT = re.compile(rf"\s*[(\[]\s*({_SYMBOL}(?:[ /·]{_SYMBOL})*)\s*[)\]]\s*$")
 #: How many of each a day has.
 _DURATIONS = {"days": 1, "hours": 24, "minutes": 1440, "seconds": 86_400}
 

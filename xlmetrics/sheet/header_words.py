@@ -130,11 +130,13 @@ _IDENTIFIER = vocabulary(
 )
 _LAG = vocabulary("lag horizon cutoff snapshot vintage origin")
 _SNAPSHOT = vocabulary("cutoff snapshot vintage origin")
+_ZONE = vocabulary("utc gmt [cew]es?t [ecmp][sd]t [bijk]st ae[sd]t local")
 _START = vocabulary("start* begin* commencing from anfang début inicio")
 _END = vocabulary("end ends ending ended until ende fin")
 _OTHER_PERIOD = vocabulary(
     "last prior previous prev ly py lag lagged cum cumul* vorjahr vormonat anterior précédent*"
 )
+_RUNNING_TOTAL = vocabulary(r"[yq]td cum cumul* kumul* acumul* running\stotal year\sto\sdate")
 _TARGET = vocabulary("targets? goal quota meta objetivo objectif ziel")
 _REFERENCE = vocabulary(r"reference ref comparator gold\sstandard")
 _PRICE = vocabulary("price cost asp preis prix precio preço prezzo цена")
@@ -167,6 +169,10 @@ _OTHER_AMOUNT = vocabulary(
 _KIND_OF_VALUE = vocabulary(
     r"status version scenario currency währung uo\s?m (^|sales\s|base\s)unit$ measure metric "
     r"key\sfigure"
+)
+_UNDOING = re.compile(
+    r"(is |sales )?(return(s|ed)?|refund(s|ed)?|cancel\w*|void(ed)?|revers(al|ed)|storn\w+"
+    r"|credit( notes?| memos?)?|debit credit|d c|dr cr|gutschrift|retoure?n?|avoir)( flag)?"
 )
 _STATISTIC = vocabulary(
     "average avg mean median count stdev overall mittelwert moyenne promedio média rata minimum "
@@ -336,14 +342,25 @@ def names_snapshot(header: str) -> bool:
     return bool(_SNAPSHOT.search(_spelt(header)))
 
 
-def names_utc(header: str) -> bool:
-    return not {"utc", "gmt"}.isdisjoint(words_of(header))
+def differ_in_zone(first: str, second: str) -> bool:
+    """A time with no zone is taken to be local."""
+    zones = {"".join(_ZONE.findall(_spelt(h))).replace("gmt", "utc") for h in (first, second)}
+    return len(zones) > 1 and ("utc" in zones or "" not in zones)
 
 
 def are_start_and_end(first: str, second: str) -> bool:
     """Whether one dates its periods by their start and the other by their end."""
     starts, ends = ([bool(w.search(_spelt(h))) for h in (first, second)] for w in (_START, _END))
     return starts[0] != starts[1] and ends == starts[::-1]
+
+
+def names_running_total(header: str) -> bool:
+    """A cumulative mean is none."""
+    return bool(_RUNNING_TOTAL.search(_spelt(header))) and not _STATISTIC.search(_spelt(header))
+
+
+def names_next_period(header: str) -> bool:
+    return "next" in words_of(header) or bool(re.search(r"(?i)t\s?\+\s?\d", header))
 
 
 def names_models(header: str) -> bool:
@@ -377,6 +394,11 @@ def names_units_or_money(header: str) -> bool:
 def names_kind_of_value(header: str) -> bool:
     """Whether rows that differ in its column may hold values that must not be added up."""
     return bool(_KIND_OF_VALUE.search(_spelt(header)))
+
+
+def names_undoing(text: str) -> bool:
+    """Whether a header or a label marks lines that undo a sale, such as Credit note."""
+    return bool(_UNDOING.fullmatch(_spelt(text)))
 
 
 def row_word(label: str) -> RowWord:

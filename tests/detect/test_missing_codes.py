@@ -1,0 +1,28 @@
+"""Numbers that instruments and formats write in place of a missing value are never just scored."""
+
+import pytest
+
+from tests.detect.conftest import figures_in, figures_of
+
+PAIRS = [[10 + at * 7 % 11 / 2, 11 + at * 5 % 9 / 2] for at in range(20)]
+
+
+def sheet(*codes):
+    return [["Observed", "Simulated"], *PAIRS[:8], *([code, 12.5] for code in codes), *PAIRS[8:]]
+
+
+@pytest.mark.parametrize("code", [999.9, -32768, 65535, 1e20, -3.4028234663852886e38])
+def test_the_first_answer_leaves_out_a_fill_value(read, code):
+    assert "far from its other values" in read.stop(sheet(code))
+    left_out, scored = figures_in(read.outcomes(sheet(code)))
+    assert left_out == {"Simulated": figures_of(PAIRS)}
+    assert scored == {"Simulated": figures_of([*PAIRS, [code, 12.5]])}
+
+
+def test_two_codes_in_one_column_are_both_left_out(read):
+    assert read(sheet(-9999, -999)).figures == {"Simulated": figures_of(PAIRS)}
+
+
+def test_calling_one_value_real_does_not_score_a_sure_code(read):
+    _, scored = figures_in(read.outcomes(sheet(-999, 999.9)))
+    assert scored == {"Simulated": figures_of([*PAIRS, [999.9, 12.5]])}
