@@ -123,3 +123,24 @@ def test_what_was_known_is_told_for_the_lag_of_the_model_in_focus(report):
     said = report.says(rows, *flags, "--focus", "Late")
     assert "is about Lag 3" in said["Lags"]
     assert "that of 3 periods before" in said["Known at this lag"]
+
+
+def test_a_heavy_weight_is_not_taken_for_large_values():
+    """Both groups have the same actual values, and b only weighs more."""
+    weights = [1, 1, 50, 50]
+    found = quantity([-5, -6] * 2, {"Plan": [-5, -6, 0, 0]}, series=list("aabb"), weights=weights)
+    assert "largest RMSE in b" in said(found)["Groups"]
+    assert "may just be larger" not in said(found)["Groups"]
+
+
+def test_the_methods_count_a_row_once_if_it_is_left_out_for_two_reasons(report):
+    rows = [["Actual", "Forecast"], [2, 1], [-999, None], [4, 3], [6, 9], [7, 7]]
+    counts = report.json(rows)["methods"].partition("Left out of some or all figures: ")[2]
+    assert counts.partition(". ")[0].count("1 row") == 1
+
+
+def test_the_ends_of_a_narrow_interval_are_told_apart(report):
+    """The differences are 100 plus or minus 0.01. With t = 2.3646, the margin is 0.0089."""
+    rows = [["Reference", "Meter"], *([x, x + 100 + (-1) ** x / 100] for x in range(501, 509))]
+    text = report.text(rows, "--actual", "A", "--predicted", "B", "--kind", "agreement")
+    assert "95% interval 99.99 to 100" in text

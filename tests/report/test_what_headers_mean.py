@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import xlmetrics
-from tests.report.conftest import months, table
+from tests.report.conftest import months, save, table
 
 RANDOM = np.random.default_rng(0)
 VALUES = RANDOM.uniform(50, 150, 24).round()
@@ -96,3 +96,14 @@ def test_calendar_months_in_a_fiscal_year_are_not_taken_for_its_periods(report):
     rows += [[sku, *period, 100 + at, 110] for sku in "AB" for at, period in enumerate(periods)]
     assert "With which month does the year" in report.refusal(rows)
     assert "in Feb 2026 was" in report.says(rows, "--year-starts", "Jul")["Latest period"]
+
+
+def test_a_column_headed_just_fiscal_holds_the_years(report):
+    rows = [["Fiscal", "Actual", "Forecast"], [2021, 5, 6], [2023, 9, 7], [2022, 7, 8]]
+    assert [each["header"] for each in report.json(rows)["columns"]["time"]] == ["Fiscal"]
+
+
+def test_a_lookup_names_the_column_that_it_is_joined_to(report, tmp_path):
+    rows = [["Material", "Actual", "Forecast"], ["Tea", 5, 6], ["Jam", 9, 7], ["Oil", 7, 8]]
+    items = save(tmp_path / "items.csv", [["Item", "Price"], ["Tea", 1], ["Jam", 2], ["Oil", 3]])
+    assert "joined on Item (the data's Material)" in report.text(rows, "--lookup", items)
