@@ -196,6 +196,13 @@ def test_a_shuffled_index_is_not_matched_with_a_new_one_unasked(read, against, h
     assert expected(PAIRS) in figures_in(read.outcomes(truths, *against(guesses)))
 
 
+def test_some_rows_that_keep_their_old_index_are_matched_on_it(read, against):
+    pairs, tested = list(PAIRS.values()), [11, 3, 16, 7, 0]
+    truths = [["", "y_true"], *([at, a] for at, (a, _) in enumerate(pairs))]
+    guesses = [["", "Forecast"], *([at, pairs[at][1]] for at in tested)]
+    assert read(truths, *against(guesses)).figures == expected({at: pairs[at] for at in tested})
+
+
 def by_steps(rows, header, first, step):
     """The same table, with a week or an hour in place of each month."""
     dated = ([item, first + MONTHS.index(month) * step, x] for item, month, x in rows[1:])

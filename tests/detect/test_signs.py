@@ -60,3 +60,13 @@ def test_no_formula_is_offered_that_would_give_another_figure(read):
 def test_a_useless_model_of_values_about_zero_gets_no_question(read, seed):
     pairs = np.random.default_rng(seed).normal(size=(30, 2)).round(3).tolist()
     assert read([["Actual", "Predicted"], *pairs]).figures == {"Predicted": figures_of(pairs)}
+
+
+def test_a_low_quantile_may_be_negative(read):
+    rows = [["Actual", "P10", "P50", "P90"], *([a, -f, f, 3 * f] for a, f in PAIRS.values())]
+    assert read(rows).figures["P50"] == figures_of(list(PAIRS.values()))
+
+
+def test_classes_of_minus_one_and_one_get_no_question(read):
+    pairs = [[1, 1], [-1, 1], [1, 1], [-1, 1], [1, 1]]
+    assert read([["y_true", "y_pred"], *pairs]).figures == {"y_pred": figures_of(pairs)}

@@ -300,7 +300,7 @@ def test_of_two_least_squares_fits_neither_is_marked_for_its_bias(report):
 def test_the_models_in_a_fold_have_the_same_decimals(report):
     actual, fold = np.arange(12) * 70.0, np.arange(12) // 4 + 1
     rows = table(fold=fold, y_true=actual, pred_A=actual + fold / 0.3, pred_B=actual - fold / 0.003)
-    _, (_, _, first, second), *_ = opened(report.workbook(rows))["Folds"].rows
+    _, (_, _, first, second), *_ = opened(report.workbook(rows, "--negate=none"))["Folds"].rows
     assert first.number_format == second.number_format
 
 

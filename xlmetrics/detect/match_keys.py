@@ -124,8 +124,9 @@ def _are_unlike_indexes(first: Column, second: Column) -> bool:
     """pandas saves shuffled rows with their old numbers, but their predictions with new ones."""
     if words_of(first.header) not in ([], ["unnamed"], ["index"]):
         return False
-    has_others = len(joined(first.key, second.key).labels) > len(first.key.codes)
-    return has_others or counts_rows(first) != counts_rows(second)
+    count = len(first.key.codes)
+    is_reordered = count == len(second.key.codes) and counts_rows(first) != counts_rows(second)
+    return is_reordered or len(joined(first.key, second.key).labels) > count
 
 
 def _share_a_moment(first: Column, second: Column) -> bool:

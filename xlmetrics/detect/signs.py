@@ -6,6 +6,7 @@ from xlmetrics.core.errors import UserError
 from xlmetrics.core.precise import Floats
 from xlmetrics.detect.proposal import Answer, Proposal
 from xlmetrics.settings import NONE
+from xlmetrics.text.quantile_names import read_quantile
 
 #: With fewer pairs, opposite signs are no surprise.
 _FEWEST_PAIRS = 3
@@ -26,6 +27,8 @@ def ask_about_signs(proposal: Proposal) -> None:
     for part in parts:
         data = part.with_gaps
         for scored, model in zip(part.models, data.models, strict=False):
+            if (quantile := read_quantile(scored.column.header)) and quantile.level != 0.5:
+                continue  # A low one may well be negative.
             rows = data.scored(model) & (data.actual.values != 0) & (model.values != 0)
             names.append(f"{part.actual.column} and {scored.column}")
             pairs.append((data.actual.values[rows], model.values[rows]))
@@ -54,5 +57,5 @@ def _have_reversed_rows(actual: Floats, predicted: Floats) -> bool:
     """A ledger's revenue is negative and its costs positive, but a budget has both positive."""
     if len(actual) < _FEWEST_PAIRS or (actual < 0).any() == (predicted < 0).any():
         return False
-    sizes = np.abs(actual), np.abs(predicted)
-    return bool(np.abs(actual - predicted).sum() > _TIMES_WORSE * np.abs(np.subtract(*sizes)).sum())
+    unsigned = np.abs(np.abs(actual) - np.abs(predicted)).sum()  # It is 0 for classes, -1 and 1.
+    return bool(0 < _TIMES_WORSE * unsigned < np.abs(actual - predicted).sum())
