@@ -26,3 +26,18 @@ def test_two_codes_in_one_column_are_both_left_out(read):
 def test_calling_one_value_real_does_not_score_a_sure_code(read):
     _, scored = figures_in(read.outcomes(sheet(-999, 999.9)))
     assert scored == {"Simulated": figures_of([*PAIRS, [999.9, 12.5]])}
+
+
+@pytest.mark.parametrize(
+    "values",
+    [[0, 1.2e21, 2.9e21, 1.7e21, 2.2e21, 1.4e21], [3e15, 2e17, 4e16, 6e19, 8e20, 5e22]],
+    ids=["close together", "over many powers of ten"],
+)
+def test_real_values_may_be_as_large_as_a_fill_value(read, values):
+    pairs = [[value, 1.1 * value + 1e15] for value in values]
+    assert read([["Observed", "Simulated"], *pairs]).figures == {"Simulated": figures_of(pairs)}
+
+
+def test_a_fill_value_and_a_code_in_one_column_are_both_asked_about(read):
+    left_out, *_ = figures_in(read.outcomes(sheet(9999, 1e20, 9.97e36)))
+    assert left_out == {"Simulated": figures_of(PAIRS)}

@@ -14,6 +14,10 @@ _NINES = [float("9" * count + end) for count in range(2, 8) for end in ("", ".9"
 _RARE_CODES = [777, 888, 7777, 8888, 32767, 32768, 65535, 2**31 - 1, 2**31]
 #: NetCDF and raster files fill their gaps with values from this size up.
 _FILL = 1e20
+#: How many times as large as every other value a code is, and a fill value. Real values can be
+#: as large as a fill value, and then they often span many powers of ten.
+_CODE_TIMES, _FILL_TIMES = 5, 1e6
+_CODES = [*_NINES, *_RARE_CODES]
 #: Codes too, but as likely to be real.
 _SMALL_CODES = (-1, -9, -9.9, -9.99)
 #: A pattern that chance gives less often than this is worth a question, or settles the matter.
@@ -53,22 +57,18 @@ def missing_code(values: Floats) -> Doubt | None:
     for code in (np.fmin.reduce(values, initial=0), np.fmax.reduce(values, initial=0)):
         if code in _SMALL_CODES and _stands_apart(code, values):
             return Doubt(Sign.MISSING_CODE, values == code, settled=False)
-        if not (np.isfinite(code) and _may_be_codes(np.array([code])).all()):
+        is_fill = _FILL <= abs(code) < np.inf and (np.abs(values) < _FILL).any()
+        if not (is_fill or abs(code) in _CODES):
             continue
         finite = values[np.isfinite(values)]
-        if not (rest := finite[~_may_be_codes(finite)]).size:
+        if not (rest := finite[~np.isin(np.abs(finite), [*_CODES, abs(code)])]).size:
             continue
-        is_far = abs(code) / 5 > np.abs(rest).max()
+        is_far = abs(code) / (_FILL_TIMES if is_fill else _CODE_TIMES) > np.abs(rest).max()
         only_negative = code < 0 <= rest.min() and -code in _NINES
         if is_far or only_negative:
             recurs = bool(np.count_nonzero(rows := values == code) > 1)
             return Doubt(Sign.MISSING_CODE, rows, only_negative and (is_far or recurs))
     return None
-
-
-def _may_be_codes(values: Floats) -> Mask:
-    sizes = np.abs(values)
-    return np.isin(sizes, [*_NINES, *_RARE_CODES]) | (sizes >= _FILL)
 
 
 def _stands_apart(code: float, values: Floats) -> bool:
