@@ -10,14 +10,13 @@ from xlmetrics.core.precise import Floats, Indexes, Mask
 
 #: The usual codes for a missing value, with either sign.
 _NINES = [float("9" * count + end) for count in range(2, 8) for end in ("", ".9", ".99")]
-#: Rarer ones: those for other kinds of gap, and the limits of 16 and 32 bits.
-_RARE_CODES = [777, 888, 7777, 8888, 32767, 32768, 65535, 2**31 - 1, 2**31]
+#: Those and rarer ones: codes for other kinds of gap, and the limits of 16 and 32 bits.
+_CODES = [*_NINES, 777, 888, 7777, 8888, 32767, 32768, 65535, 2**31 - 1, 2**31]
 #: NetCDF and raster files fill their gaps with values from this size up.
 _FILL = 1e20
 #: How many times as large as every other value a code is, and a fill value. Real values can be
 #: as large as a fill value, and then they often span many powers of ten.
 _CODE_TIMES, _FILL_TIMES = 5, 1e6
-_CODES = [*_NINES, *_RARE_CODES]
 #: Codes too, but as likely to be real.
 _SMALL_CODES = (-1, -9, -9.9, -9.99)
 #: A pattern that chance gives less often than this is worth a question, or settles the matter.
