@@ -41,3 +41,12 @@ def test_real_values_may_be_as_large_as_a_fill_value(read, values):
 def test_a_fill_value_and_a_code_in_one_column_are_both_asked_about(read):
     left_out, *_ = figures_in(read.outcomes(sheet(9999, 1e20, 9.97e36)))
     assert left_out == {"Simulated": figures_of(PAIRS)}
+
+
+@pytest.mark.parametrize(
+    "fills", [(9.96921e36, 9.969209968386869e36), (-3.4028235e38, 9.96921e36, -3.40282e38)]
+)
+def test_fill_values_of_like_size_do_not_hide_each_other(read, fills):
+    assert "far from its other values" in read.stop(sheet(*fills))
+    left_out, *_ = figures_in(read.outcomes(sheet(*fills)))
+    assert left_out == {"Simulated": figures_of(PAIRS)}

@@ -14,6 +14,8 @@ _NINES = [float("9" * count + end) for count in range(2, 8) for end in ("", ".9"
 _CODES = [*_NINES, 777, 888, 7777, 8888, 32767, 32768, 65535, 2**31 - 1, 2**31]
 #: NetCDF and raster files fill their gaps with values from this size up.
 _FILL = 1e20
+#: Stacked files may each have their own. More distinct sizes than this are real values.
+_MOST_FILLS = 3
 #: How many times as large as every other value a code is, and a fill value. Real values can be
 #: as large as a fill value, and then they often span many powers of ten.
 _CODE_TIMES, _FILL_TIMES = 5, 1e6
@@ -60,7 +62,10 @@ def missing_code(values: Floats) -> Doubt | None:
         if not (is_fill or abs(code) in _CODES):
             continue
         finite = values[np.isfinite(values)]
-        if not (rest := finite[~np.isin(np.abs(finite), [*_CODES, abs(code)])]).size:
+        sizes = np.abs(finite)
+        fills = np.unique(sizes[sizes >= _FILL])
+        suspects = [*_CODES, abs(code), *(fills if len(fills) <= _MOST_FILLS else ())]
+        if not (rest := finite[~np.isin(sizes, suspects)]).size:
             continue
         is_far = abs(code) / (_FILL_TIMES if is_fill else _CODE_TIMES) > np.abs(rest).max()
         only_negative = code < 0 <= rest.min() and -code in _NINES
