@@ -49,6 +49,8 @@ def entry():
 
 def click(label, words):
     """Wait for a window with this button and these words. Press it, and return all that it said."""
+    wait_for(lambda: _find(label, words))
+    # A page that appears while it is being read shows only its last controls, so read it again.
     window, button, said = wait_for(lambda: _find(label, words))
     win32gui.PostMessage(window, win32con.WM_COMMAND, win32gui.GetDlgCtrlID(button), button)
     return said
