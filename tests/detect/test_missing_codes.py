@@ -44,7 +44,12 @@ def test_a_fill_value_and_a_code_in_one_column_are_both_asked_about(read):
 
 
 @pytest.mark.parametrize(
-    "fills", [(9.96921e36, 9.969209968386869e36), (-3.4028235e38, 9.96921e36, -3.40282e38)]
+    "fills",
+    [
+        (9.96921e36, 9.969209968386869e36),
+        (-3.4028235e38, 9.96921e36, -3.40282e38),
+        (1e35, 1e36, 9.96921e36, 1.70141e38),
+    ],
 )
 def test_fill_values_of_like_size_do_not_hide_each_other(read, fills):
     assert "far from its other values" in read.stop(sheet(*fills))

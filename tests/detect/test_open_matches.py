@@ -226,6 +226,13 @@ def test_the_start_of_a_period_is_not_matched_with_the_end_of_the_one_before(
     assert expected(PAIRS) in figures_in(read.outcomes(sales, *against(plan)))
 
 
+def test_the_year_of_a_start_is_not_matched_with_the_year_of_an_end(read, against):
+    sales = [["Item", "Start year", "Sales"], *([i, 2017 + m.month, a] for i, m, a in SALES[1:])]
+    plan = [["Item", "End year", "Forecast"], *([i, 2018 + m.month, f] for i, m, f in PLAN[1:])]
+    assert "start a period and end the one before" in read.stop(sales, *against(plan))
+    assert expected(PAIRS) in figures_in(read.outcomes(sales, *against(plan)))
+
+
 @pytest.mark.parametrize("headers", [["Time (CET)", "Time (EST)"], ["Time", "Time UTC"]])
 def test_times_in_two_zones_are_not_matched_unasked(read, against, headers):
     first, hour = datetime(2024, 1, 1), timedelta(hours=1)

@@ -15,7 +15,7 @@ _CODES = [*_NINES, 777, 888, 7777, 8888, 32767, 32768, 65535, 2**31 - 1, 2**31]
 #: NetCDF and raster files fill their gaps with values from this size up.
 _FILL = 1e20
 #: Stacked files may each have their own. More distinct sizes than this are real values.
-_MOST_FILLS = 3
+_MOST_FILLS = 10
 #: How many times as large as every other value a code is, and a fill value. Real values can be
 #: as large as a fill value, and then they often span many powers of ten.
 _CODE_TIMES, _FILL_TIMES = 5, 1e6
@@ -58,21 +58,27 @@ def missing_code(values: Floats) -> Doubt | None:
     for code in (np.fmin.reduce(values, initial=0), np.fmax.reduce(values, initial=0)):
         if code in _SMALL_CODES and _stands_apart(code, values):
             return Doubt(Sign.MISSING_CODE, values == code, settled=False)
-        is_fill = _FILL <= abs(code) < np.inf and (np.abs(values) < _FILL).any()
-        if not (is_fill or abs(code) in _CODES):
+        if _FILL <= abs(code) < np.inf and _is_fill(abs(code), values):
+            return Doubt(Sign.MISSING_CODE, values == code, settled=False)
+        if abs(code) not in _CODES:
             continue
-        finite = values[np.isfinite(values)]
-        sizes = np.abs(finite)
-        fills = np.unique(sizes[sizes >= _FILL])
-        suspects = [*_CODES, abs(code), *(fills if len(fills) <= _MOST_FILLS else ())]
-        if not (rest := finite[~np.isin(sizes, suspects)]).size:
+        if not (rest := values[(np.abs(values) < _FILL) & ~np.isin(np.abs(values), _CODES)]).size:
             continue
-        is_far = abs(code) / (_FILL_TIMES if is_fill else _CODE_TIMES) > np.abs(rest).max()
+        is_far = abs(code) / _CODE_TIMES > np.abs(rest).max()
         only_negative = code < 0 <= rest.min() and -code in _NINES
         if is_far or only_negative:
             recurs = bool(np.count_nonzero(rows := values == code) > 1)
             return Doubt(Sign.MISSING_CODE, rows, only_negative and (is_far or recurs))
     return None
+
+
+def _is_fill(size: float, values: Floats) -> bool:
+    """Whether it is one of a few huge sizes, which a wide gap parts from all the others."""
+    sizes = np.unique(np.abs(values[np.isfinite(values)]))
+    # Beside one 0, five such sizes are the data themselves.
+    largest = sizes[-min(_MOST_FILLS, len(sizes) // 2 + 1) - 1 :]
+    lower, upper = largest[:-1], largest[1:]
+    return bool(((upper >= _FILL) & (upper <= size) & (upper / _FILL_TIMES > lower)).any())
 
 
 def _stands_apart(code: float, values: Floats) -> bool:

@@ -33,7 +33,7 @@ from xlmetrics.load.part import Part
 from xlmetrics.load.sums import dates_in, in_periods, period_of, time_in
 from xlmetrics.settings import DECLARED, NONE, Settings
 from xlmetrics.sheet.display import label
-from xlmetrics.sheet.header_words import Meaning, time_unit
+from xlmetrics.sheet.header_words import Meaning
 from xlmetrics.text.wording import counted, listed
 
 #: With fewer rows than this for each key, a repeat is more likely a slip, and stays an error.
@@ -94,11 +94,10 @@ def _compare(proposal: Proposal, lists: Sequence[Listing]) -> None:
     moments = [
         np.unique(np.delete(k.labels, [k.blank] * (k.blank >= 0)).astype(float)) for k in dates
     ]
-    units = [_unit(own, columns[-1].name) for own, columns in zip(days, time, strict=False)]
+    units = _units(days, [own[-1].name for own in time if dates])
     unit = max(units, key=LENGTHS.__getitem__, default="month" if time[0] else "all")
     if (settings.period or unit) == "week" and proposal.is_open("week_starts"):
-        _ask_about_weeks(proposal, days)
-        _ask_about_weekdays(proposal, days)
+        _ask_about_weeks(proposal, days, units)
     if not proposal.is_open("period"):
         return
     if len(set(units)) > 1 or len({bool((each % 1).any()) for each in moments}) > 1:
@@ -111,6 +110,13 @@ def _compare(proposal: Proposal, lists: Sequence[Listing]) -> None:
             _ask(proposal, unit, f"{why} If so, correct its dates first.", [])
         else:
             _add_up(proposal, unit, why, [_SAME_DATES])
+    elif lone := _larger_lone_period(proposal, lists, days, unit):
+        doubt = f"{lone.table.page.name} has only one date, and far larger values than the other."
+        longer = (each for each in LENGTHS if LENGTHS[each] > LENGTHS[unit])
+        answers = [Answer(f"A {each}: add the other up", {"period": each}) for each in longer]
+        proposal.ask(
+            f"{doubt} How long is its period?", [*answers, Answer(f"A {unit}", {"period": unit})]
+        )
     elif all(repeating := [_has_repeats(each, lists, settings) for each in lists]):
         is_open = "on" in proposal.evidence  # Neither the user nor an answer has named keys.
         in_order = [IN_ORDER] * (is_open and len({len(each.rows) for each in lists}) == 1)
@@ -137,7 +143,8 @@ def _may_be_gaps(days: Sequence[Floats], units: Sequence[str], calendar: Calenda
     """Whether the finer table has so few months that the other's quarters may be months too."""
     unit = max(units, key=LENGTHS.__getitem__)
     return any(
-        LENGTHS["month"] <= LENGTHS[own_unit] < LENGTHS[unit]
+        (len(own) == 1 or LENGTHS["month"] <= LENGTHS[own_unit])
+        and LENGTHS[own_unit] < LENGTHS[unit]
         and len(own) < 2 * len(np.unique(calendar.starts(own, unit)))
         for own, own_unit in zip(days, units, strict=True)
     )
@@ -149,9 +156,29 @@ def _may_be_midnights(moments: Floats) -> bool:
     return bool(hours.size and hours.min() > 12 and np.ptp(hours) <= 1 and not (hours % 0.5).any())
 
 
-def _unit(days: Floats, header: str) -> str:
-    """A lone date says little, but its header may."""
-    return "year" if len(days) == 1 and time_unit(header) == 0 else unit_of(days)
+def _units(days: Sequence[Floats], headers: Sequence[str]) -> list[str]:
+    """A lone day that is one of another table's weeks is a week too."""
+    units = list(map(unit_of, days, headers))
+    weeks = [day for own, unit in zip(days, units, strict=True) if unit == "week" for day in own]
+    return [
+        "week" if unit == "day" and len(own) == 1 and own[0] in weeks else unit
+        for own, unit in zip(days, units, strict=True)
+    ]
+
+
+def _larger_lone_period(
+    proposal: Proposal, lists: Sequence[Listing], days: Sequence[Floats], unit: str
+) -> Listing | None:
+    """A plan for one week may be dated by its Monday, and would then meet just Monday's sales."""
+    if not days or (len(days[0]) == 1) == (len(days[1]) == 1):
+        return None
+    trial = replace(_with_labels_open(proposal), period=unit)
+    try:
+        ratio = np.median([_ratio(part) for part in load(proposal.sources, trial).parts])
+    except UserError:  # A later step asks about the cells, or says what is wrong.
+        return None
+    lone, times = (lists[0], ratio) if len(days[0]) == 1 else (lists[1], 1 / ratio)
+    return lone if times > _NEAR**2 else None
 
 
 def _has_repeats(listing: Listing, lists: Sequence[Listing], settings: Settings) -> bool:
@@ -178,21 +205,23 @@ def _add_up(proposal: Proposal, unit: str, why: str, others: list[Answer]) -> No
     ):
         _ask(proposal, unit, f"{why} {doubt}", others)
         return
-    ratios = []
-    for part in parts:
-        rows = part.with_gaps.scored(model := part.with_gaps.models[0])
-        if _SAME_DATES not in others and (added := rows & _are_sums(part)).any():
-            rows = added  # A few revised forecasts would hardly move the total.
-        periods = part.periods[rows] if part.data.time else np.zeros(rows.sum(), np.intp)
-        ours, theirs = (
-            np.bincount(periods + 1, np.abs(each.values[rows]))
-            for each in (part.data.actual, model)
-        )
-        ratios.append(np.nanmedian(ours / theirs))
+    ratios = (_ratio(part, of_sums=_SAME_DATES not in others) for part in parts)
     if all(1 / _NEAR < ratio < _NEAR for ratio in ratios):
         proposal.fill("period", unit, f"{why} Added up, they are of one size.")
     else:
         _ask(proposal, unit, f"{why} But their sums differ in size.", others)
+
+
+def _ratio(part: Part, *, of_sums: bool = False) -> float:
+    """How many times as large as its predictions the actual values of a usual period are."""
+    rows = part.with_gaps.scored(model := part.with_gaps.models[0])
+    if of_sums and (added := rows & _are_sums(part)).any():
+        rows = added  # A few revised forecasts would hardly move the total.
+    periods = part.periods[rows] if part.data.time else np.zeros(rows.sum(), np.intp)
+    ours, theirs = (
+        np.bincount(periods + 1, np.abs(each.values[rows])) for each in (part.data.actual, model)
+    )
+    return float(np.nanmedian(ours / theirs))
 
 
 def _lacking_key(settings: Settings) -> str:
@@ -238,10 +267,11 @@ def _propose_year_start(proposal: Proposal, days: Floats, unit: str) -> None:
         proposal.fill("year_starts", str(month + 1), f"A {unit} of the table begins then.")
 
 
-def _ask_about_weeks(proposal: Proposal, days: Sequence[Floats]) -> None:
-    weekly = [own for own in days if unit_of(own) == "week"]
-    if 0 < len(weekly) < len(days) and (weekday := int(weekly[0][0] - 2) % 7):
-        names = DECLARED["week_starts"].choices
+def _ask_about_weeks(proposal: Proposal, days: Sequence[Floats], units: Sequence[str]) -> None:
+    """A table may date a week by its Monday, its Sunday or its Friday."""
+    names = DECLARED["week_starts"].choices
+    dated = [int(own[0] - 2) % 7 for own, unit in zip(days, units, strict=True) if unit == "week"]
+    if 0 < len(dated) < len(days) and (weekday := dated[0]):
         proposal.ask(
             f"The weeks are dated {names[weekday].title()}. Is that their first day or their last?",
             [
@@ -249,21 +279,14 @@ def _ask_about_weeks(proposal: Proposal, days: Sequence[Floats]) -> None:
                 Answer("Their last", {"week_starts": names[(weekday + 1) % 7]}),
             ],
         )
-
-
-def _ask_about_weekdays(proposal: Proposal, days: Sequence[Floats]) -> None:
-    """One table may date a week by its Monday, and the other by its Sunday or its Friday."""
-    weekdays = list({int(own[0] - 2) % 7 for own in days})
-    if len(weekdays) == 2 and all(unit_of(own) == "week" for own in days):
-        if (
-            weekdays[1] - weekdays[0]
-        ) % 7 < 4:  # The start is the day that the other is long after.
+    elif len(dated) == len(days) and len(weekdays := sorted(set(dated))) == 2:
+        if weekdays[1] - weekdays[0] < 4:  # The start is the day that the other is long after.
             weekdays.reverse()
-        names = [DECLARED["week_starts"].choices[each] for each in weekdays]
+        first, second = both = [names[each] for each in weekdays]
         proposal.ask(
-            f"The weeks are dated {names[0].title()} in one table and {names[1].title()} in the "
-            "other. With which day does a week start?",
-            [Answer(name.title(), {"period": "week", "week_starts": name}) for name in names],
+            f"The weeks are dated {first.title()} in one table and {second.title()} in the other. "
+            "With which day does a week start?",
+            [Answer(name.title(), {"period": "week", "week_starts": name}) for name in both],
         )
 
 

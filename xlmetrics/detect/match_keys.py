@@ -130,8 +130,12 @@ def _are_unlike_indexes(first: Column, second: Column) -> bool:
 
 
 def _share_a_moment(first: Column, second: Column) -> bool:
-    """A month's last day is taken for its month, but the next month's first day is not."""
-    return bool(np.isin(days_of_labels(first.key), days_of_labels(second.key)).any())
+    """A month's last day is taken for its month, but the next month's first day is not.
+
+    Years, and other labels that are no dates, can only be matched as they stand.
+    """
+    ours, theirs = days_of_labels(first.key), days_of_labels(second.key)
+    return bool(np.isin(ours, theirs).any() or np.isnan([*ours, *theirs]).all())
 
 
 def key_candidates(listing: Listing) -> list[Column]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from xlmetrics.core.errors import UserError
 from xlmetrics.core.keys import number_distinct
 from xlmetrics.core.precise import Floats
 from xlmetrics.core.transforms.periods import LENGTHS, Calendar
@@ -25,6 +26,7 @@ _DAYS_OFF = 3
 #: With no dates to show it, a last period is in doubt if it reached less than this part of the
 #: share of its forecast that each earlier period did; and only after so many of those.
 _LOW, _FEWEST_EARLIER = 0.6, 3
+_SCORE = Answer("Score", {"partial": "score"})
 
 
 class _Cut(NamedTuple):
@@ -37,13 +39,32 @@ class _Cut(NamedTuple):
 
 def settle_partial_dates(proposal: Proposal, lists: Sequence[Listing]) -> None:
     """For lists that are added up, whose own dates show where they begin and end."""
-    if _may_cut(proposal.settings, lists):
-        _settle(proposal, list(_by_dates(lists, proposal.settings)))
+    cuts = list(_by_dates(lists, proposal.settings)) if _may_cut(proposal.settings, lists) else []
+    if proposal.is_open("partial") and _leave_nothing(cuts, lists, proposal.settings):
+        signs = " ".join(cut.sign for cut in cuts)
+        proposal.ask(f"{signs} The tables share no whole period. Score the part?", [_SCORE])
+    else:
+        _settle(proposal, cuts)
 
 
 def without_partial_dates(settings: Settings, lists: Sequence[Listing]) -> Settings:
-    cuts = _by_dates(lists, settings) if _may_cut(settings, lists) else ()
+    """Unless there are no others."""
+    cuts = list(_by_dates(lists, settings)) if _may_cut(settings, lists) else []
+    return settings if _leave_nothing(cuts, lists, settings) else _applied(cuts, settings)
+
+
+def _applied(cuts: Sequence[_Cut], settings: Settings) -> Settings:
     return changed(settings, {cut.setting: cut.value for cut in cuts})
+
+
+def _leave_nothing(cuts: Sequence[_Cut], lists: Sequence[Listing], settings: Settings) -> bool:
+    settings = _applied(cuts, settings)
+    try:
+        for key in (cuts and dates_in(time_in(lists, settings), settings)) or ():
+            within([key], settings.start, settings.through)
+    except UserError:
+        return True
+    return False
 
 
 def settle_small_last_period(proposal: Proposal) -> None:
@@ -61,7 +82,7 @@ def _settle(proposal: Proposal, cuts: Sequence[_Cut]) -> None:
         which = "them" if len(cuts) > 1 else "it"
         proposal.ask(
             " ".join(cut.sign for cut in cuts) + f" Leave {which} out, or score {which}?",
-            [Answer("Leave out", {"partial": "skip"}), Answer("Score", {"partial": "score"})],
+            [Answer("Leave out", {"partial": "skip"}), _SCORE],
         )
     for cut in cuts:
         proposal.settings = changed(proposal.settings, {cut.setting: cut.value})
@@ -85,7 +106,13 @@ def _by_dates(lists: Sequence[Listing], settings: Settings) -> Iterator[_Cut]:
         calendar_of(settings),
         str(settings.period),
     )
-    starts, ends = np.array([_span(own, calendar) for own in days]).T
+    units = [unit_of(own, columns[-1].name) for own, columns in zip(days, time, strict=True)]
+    # Predictions that have one date are for the period that holds it.
+    units[1:] = [
+        period if len(own) == 1 and period != "all" else unit
+        for own, unit in zip(days[1:], units[1:], strict=True)
+    ]
+    starts, ends = np.array([_span(*each, calendar) for each in zip(days, units, strict=True)]).T
     late, early = int(starts.argmax()), int(ends.argmin())
     edges = np.array([days[late][0], ends[early]])
     grain, bounds = (
@@ -93,7 +120,7 @@ def _by_dates(lists: Sequence[Listing], settings: Settings) -> Iterator[_Cut]:
         np.full(2, -np.inf) if period == "all" else calendar.starts(edges, period),
     )
     if bounds[0] == bounds[1]:  # Nothing else would be left, so the tables' own periods are cut.
-        grain = max(map(unit_of, days), key=LENGTHS.__getitem__)
+        grain = max(units, key=LENGTHS.__getitem__)
     if bounds[0] < starts[late] > min(own[0] for own in days):
         sign = f"{lists[late].table.page.name} begins on {date_label(days[late][0])}"
         first = calendar.next_starts(starts - 1, grain)[late]
@@ -108,10 +135,9 @@ def _by_dates(lists: Sequence[Listing], settings: Settings) -> Iterator[_Cut]:
         )
 
 
-def _span(days: Floats, calendar: Calendar) -> tuple[float, float]:
+def _span(days: Floats, unit: str, calendar: Calendar) -> tuple[float, float]:
     """The first day that a list covers, and the first that it no longer does."""
-    unit = unit_of(days)
-    if unit not in ("day", "week"):
+    if unit not in ("day", "week") or (unit == "week" and len(days) == 1):
         return calendar.starts(days, unit)[0], calendar.next_starts(days, unit)[-1]
     gaps = np.diff(days) if len(days) > 1 else np.ones(1)
     if np.median(gaps) > 1:  # Nine gaps in ten are no longer than this.
@@ -131,7 +157,7 @@ def _by_calendar(listing: Listing, header: str) -> Iterator[_Cut]:
         dated = np.flatnonzero(theirs.codes[: len(periods.codes)] != theirs.blank)
         listed, codes = theirs.at(dated).astype(np.float64), periods.codes[dated]
         last = np.isin(codes, codes[listed == days[-1]])
-        if last.any() and listed[last].max() >= _span(days, Calendar())[1]:
+        if last.any() and listed[last].max() >= _span(days, unit_of(days), Calendar())[1]:
             before = np.where(listed < listed[last].min(), listed, -np.inf).argmax()
             sign = f"{listing.table.page.name} ends on {date_label(days[-1])}"
             name = period_name([periods], int(dated[before]))

@@ -33,6 +33,7 @@ from xlmetrics.text.wording import shortened
 
 #: What a column counts within its year, by its rank of `time_unit`: quarters, months or weeks.
 _COUNTS = {1: "Q", 2: "M", 3: "W"}
+_NAMED_UNITS: dict[int | None, str] = {0: "year", 1: "quarter", 2: "month", 3: "week"}
 #: January, July, April and October start most of the world's fiscal years.
 USUAL_STARTS = (1, 7, 4, 10)
 
@@ -184,8 +185,10 @@ def distinct_days(key: Key) -> Floats:
     return np.unique(np.floor(key.labels[used[used != key.blank]].astype(np.float64)))
 
 
-def unit_of(days: Floats) -> str:
-    """The period that each of these rising days stands for."""
+def unit_of(days: Floats, header: str = "") -> str:
+    """The period that each of these rising days stands for. A lone one goes by its header."""
+    if len(days) == 1 and (named := _NAMED_UNITS.get(time_unit(header))):
+        return named
     gaps, starts = np.diff(days), _month_starts(days)
     are_ends = np.array_equal(_month_starts(days + 1), days + 1)
     if are_ends or (not np.ptp(days - starts) and (gaps.size or days[0] == starts[0])):
