@@ -24,7 +24,7 @@ from xlmetrics.detect.meanings import meaning
 from xlmetrics.detect.partial_periods import settle_partial_dates, without_partial_dates
 from xlmetrics.detect.proposal import Answer, Proposal
 from xlmetrics.detect.unlike_rows import copied_rows, kind_column, undoing_column
-from xlmetrics.load.calendars import calendar_of, distinct_days, unit_of
+from xlmetrics.load.calendars import as_dates, calendar_of, distinct_days, named_unit, unit_of
 from xlmetrics.load.column import Column
 from xlmetrics.load.join import key_columns
 from xlmetrics.load.listing import Listing
@@ -41,7 +41,8 @@ _ROWS_PER_KEY = 1.25
 #: Sums are surely meant if their total is within this factor of the other table's.
 _NEAR = 1.4
 #: Periods that are this many times as long as the other list's are of another kind.
-_COARSER = 2.5
+_COARSER = 1.9
+_CALENDAR = "For other periods, give a calendar with --lookup."
 _SAME_DATES = Answer("Match just the rows that have the same date", {"period": NONE})
 
 
@@ -98,10 +99,15 @@ def _compare(proposal: Proposal, lists: Sequence[Listing]) -> None:
     unit = max(units, key=LENGTHS.__getitem__, default="month" if time[0] else "all")
     if (settings.period or unit) == "week" and proposal.is_open("week_starts"):
         _ask_about_weeks(proposal, days, units)
+    if dates and proposal.is_open("period"):
+        _ask_about_lone_date(proposal, lists, days, units)
+    are_unlike = len(set(units)) > 1 or len({bool((each % 1).any()) for each in moments}) > 1
+    are_apart = bool(dates) and LENGTHS[unit] > 7 and not np.isin(days[0], days[1]).any()
+    if are_unlike or are_apart:
+        _propose_year_start(proposal, time[units.index(unit)], days[units.index(unit)], unit)
     if not proposal.is_open("period"):
         return
-    if len(set(units)) > 1 or len({bool((each % 1).any()) for each in moments}) > 1:
-        _propose_year_start(proposal, days[units.index(unit)], unit)
+    if are_unlike:
         why = "One table has shorter periods than the other."
         if _may_be_gaps(days, units, calendar_of(proposal.settings)):
             _ask(proposal, unit, f"{why} Or it may only lack some.", [_SAME_DATES])
@@ -110,12 +116,10 @@ def _compare(proposal: Proposal, lists: Sequence[Listing]) -> None:
             _ask(proposal, unit, f"{why} If so, correct its dates first.", [])
         else:
             _add_up(proposal, unit, why, [_SAME_DATES])
-    elif lone := _larger_lone_period(proposal, lists, days, unit):
-        doubt = f"{lone.table.page.name} has only one date, and far larger values than the other."
-        longer = (each for each in LENGTHS if LENGTHS[each] > LENGTHS[unit])
-        answers = [Answer(f"A {each}: add the other up", {"period": each}) for each in longer]
+    elif are_apart:
         proposal.ask(
-            f"{doubt} How long is its period?", [*answers, Answer(f"A {unit}", {"period": unit})]
+            f"The tables share no date. May each {unit} be dated by another of its days?",
+            [Answer(f"Yes, match by {unit}", {"period": unit})],
         )
     elif all(repeating := [_has_repeats(each, lists, settings) for each in lists]):
         is_open = "on" in proposal.evidence  # Neither the user nor an answer has named keys.
@@ -127,7 +131,7 @@ def _compare(proposal: Proposal, lists: Sequence[Listing]) -> None:
     elif any(repeating):
         _add_up(proposal, unit, "One table has several rows with the same keys.", [])
     elif proposal.given.on is None:
-        _require_like_periods(moments)
+        _ask_about_gaps(proposal, moments)
 
 
 def _of_whole_tables(days: list[Floats], lists: Sequence[Listing]) -> list[Floats]:
@@ -166,19 +170,27 @@ def _units(days: Sequence[Floats], headers: Sequence[str]) -> list[str]:
     ]
 
 
-def _larger_lone_period(
-    proposal: Proposal, lists: Sequence[Listing], days: Sequence[Floats], unit: str
-) -> Listing | None:
+def _ask_about_lone_date(
+    proposal: Proposal, lists: Sequence[Listing], days: Sequence[Floats], units: Sequence[str]
+) -> None:
     """A plan for one week may be dated by its Monday, and would then meet just Monday's sales."""
-    if not days or (len(days[0]) == 1) == (len(days[1]) == 1):
-        return None
-    trial = replace(_with_labels_open(proposal), period=unit)
+    lone, other = sorted((0, 1), key=lambda at: len(days[at]))
+    header = time_in(lists, proposal.settings)[lone][-1].name
+    if not len(days[lone]) == 1 < len(days[other]) or named_unit(header):
+        return
+    guess = max(units, key=LENGTHS.__getitem__)
     try:
-        ratio = np.median([_ratio(part) for part in load(proposal.sources, trial).parts])
+        parts = load(proposal.sources, replace(_with_labels_open(proposal), period=guess)).parts
     except UserError:  # A later step asks about the cells, or says what is wrong.
-        return None
-    lone, times = (lists[0], ratio) if len(days[0]) == 1 else (lists[1], 1 / ratio)
-    return lone if times > _NEAR**2 else None
+        return
+    size = np.median(list(map(_ratio, parts))) ** (-1 if lone else 1)
+    if size > _NEAR or (size < 1 / _NEAR and guess != units[other]):
+        possible = [unit for unit in LENGTHS if LENGTHS[unit] >= LENGTHS[units[other]]]
+        possible.sort(key=lambda unit: abs(np.log(LENGTHS[unit] / LENGTHS[guess] / size)))
+        proposal.ask(
+            f"{lists[lone].table.page.name} has only one date. How long is its period? {_CALENDAR}",
+            [Answer(f"A {unit}", {"period": unit}) for unit in possible],
+        )
 
 
 def _has_repeats(listing: Listing, lists: Sequence[Listing], settings: Settings) -> bool:
@@ -209,7 +221,7 @@ def _add_up(proposal: Proposal, unit: str, why: str, others: list[Answer]) -> No
     if all(1 / _NEAR < ratio < _NEAR for ratio in ratios):
         proposal.fill("period", unit, f"{why} Added up, they are of one size.")
     else:
-        _ask(proposal, unit, f"{why} But their sums differ in size.", others)
+        _ask(proposal, unit, f"{why} But their sums differ in size. {_CALENDAR}", others)
 
 
 def _ratio(part: Part, *, of_sums: bool = False) -> float:
@@ -260,8 +272,15 @@ def _ask(proposal: Proposal, unit: str, doubt: str, others: list[Answer]) -> Non
     proposal.ask(f"{doubt} Are the rows to be added up?", [add, *others])
 
 
-def _propose_year_start(proposal: Proposal, days: Floats, unit: str) -> None:
+def _propose_year_start(
+    proposal: Proposal, time: Sequence[Column], days: Floats, unit: str
+) -> None:
     """The longer periods may be dated by their first day or by their last."""
+    if (proposal.settings.period or unit) != unit:
+        return
+    # As they are written: among `days`, a month's last day may have become its first.
+    if written := as_dates([column.key for column in time], None):
+        days = distinct_days(written)
     month = int(moments_of(days[:1] + 1).astype("M8[M]").astype(np.int64)[0]) % 12
     if month % {"quarter": 3, "year": 12}.get(unit, 1):
         proposal.fill("year_starts", str(month + 1), f"A {unit} of the table begins then.")
@@ -290,10 +309,11 @@ def _ask_about_weeks(proposal: Proposal, days: Sequence[Floats], units: Sequence
         )
 
 
-def _require_like_periods(moments: Sequence[Floats]) -> None:
-    gaps = [np.diff(own).min() for own in moments if len(own) > 2]
+def _ask_about_gaps(proposal: Proposal, moments: Sequence[Floats]) -> None:
+    gaps = [np.diff(own).min() for own in moments if len(own) > 1]
     if len(gaps) > 1 and max(gaps) >= _COARSER * min(gaps):
-        raise UserError(
+        proposal.ask(
             "One table's dates lie further apart than the other's, so its periods may be longer. "
-            "Give a calendar with --lookup or, if each value is for its own date, --period none."
+            "If so, give a calendar with --lookup. Or is each value for its own date?",
+            [_SAME_DATES],
         )

@@ -185,9 +185,14 @@ def distinct_days(key: Key) -> Floats:
     return np.unique(np.floor(key.labels[used[used != key.blank]].astype(np.float64)))
 
 
+def named_unit(header: str) -> str | None:
+    """The period that a header such as Week names. Date and Period name none."""
+    return _NAMED_UNITS.get(time_unit(header))
+
+
 def unit_of(days: Floats, header: str = "") -> str:
     """The period that each of these rising days stands for. A lone one goes by its header."""
-    if len(days) == 1 and (named := _NAMED_UNITS.get(time_unit(header))):
+    if len(days) == 1 and (named := named_unit(header)):
         return named
     gaps, starts = np.diff(days), _month_starts(days)
     are_ends = np.array_equal(_month_starts(days + 1), days + 1)

@@ -1,0 +1,86 @@
+"""Tables of any two lengths of period, dated by any of their days, are never matched wrongly."""
+
+from datetime import date, timedelta
+from itertools import pairwise
+from random import Random
+
+import pytest
+
+from tests.detect.conftest import figures_in, figures_of
+
+ITEMS = ["Tea", "Jam", "Oil"]
+
+
+def starts(months, count, first=1):
+    """The first days of so many periods of so many months, and that of the next."""
+    return [
+        date(2024 + at // 12, at % 12 + 1, 1)
+        for at in range(first - 1, first + months * count, months)
+    ]
+
+
+def every(days, count):
+    return [date(2024, 3, 4) + timedelta(days * at) for at in range(count + 1)]
+
+
+def by_first_day(start, end):
+    return start
+
+
+def by_last_day(start, end):
+    return end - timedelta(1)
+
+
+def by_the_15th(start, end):
+    return start + timedelta(14)
+
+
+def made_up(short, long, dating=(by_first_day, by_first_day)):
+    """The sales, the plan and their figures, for two lists of the days on which periods start."""
+    random = Random(0)
+    sold = {(item, day): random.randint(80, 120) for item in ITEMS for day in short}
+    sales = [[i, dating[0](*span), sold[i, span[0]]] for i in ITEMS for span in pairwise(short)]
+    plan, pairs = [], []
+    for item in ITEMS:
+        for start, end in pairwise(long):
+            total = sum(sold[item, day] for day in short if start <= day < end)
+            pairs.append((total, total + random.randint(-20, 20)))
+            plan.append([item, dating[1](start, end), pairs[-1][1]])
+    tables = [["Item", "Date", "Sales"], *sales], [["Item", "Date", "Forecast"], *plan]
+    return *tables, {"Forecast": figures_of(pairs)}
+
+
+@pytest.mark.parametrize("first", [1, 2, 7], ids="from month {}".format)
+@pytest.mark.parametrize("ours", [by_first_day, by_last_day])
+@pytest.mark.parametrize("theirs", [by_first_day, by_last_day])
+@pytest.mark.parametrize(("short", "long"), [(1, 3), (1, 12), (3, 12)])
+def test_longer_periods_may_be_dated_by_either_end(read, against, short, long, ours, theirs, first):
+    periods = starts(short, 3 * long // short, first), starts(long, 3, first)
+    sales, plan, figures = made_up(*periods, (ours, theirs))
+    assert read(sales, *against(plan)).figures == figures
+
+
+def test_a_period_that_is_given_keeps_the_start_of_the_tables_quarters(read, against):
+    sales, plan, figures = made_up(starts(1, 9, 2), starts(3, 3, 2))
+    assert read(sales, *against(plan), "--period", "quarter").figures == figures
+
+
+@pytest.mark.parametrize(
+    ("months", "theirs"), [(1, by_the_15th), (3, by_last_day), (12, by_last_day)]
+)
+def test_like_periods_that_share_no_date_are_matched_once_that_is_confirmed(
+    read, against, months, theirs
+):
+    sales, plan, figures = made_up(starts(months, 4), starts(months, 4), (by_first_day, theirs))
+    assert "share no date" in read.stop(sales, *against(plan))
+    assert figures_in(read.outcomes(sales, *against(plan))) == [figures]
+
+
+@pytest.mark.parametrize(
+    ("short", "long"),
+    [(starts(3, 8), starts(6, 4)), (every(1, 28), every(14, 2)), (every(1, 56), every(28, 2))],
+    ids=["half years", "two fortnights", "two periods of four weeks"],
+)
+def test_periods_that_need_a_calendar_do_not_just_meet_their_first_date(read, against, short, long):
+    sales, plan, _ = made_up(short, long)
+    assert "give a calendar with --lookup" in read.stop(sales, *against(plan))
