@@ -35,6 +35,10 @@ def by_the_15th(start, end):
     return start + timedelta(14)
 
 
+def written(form):
+    return lambda start, end: f"{start:{form}}"
+
+
 def made_up(short, long, dating=(by_first_day, by_first_day)):
     """The sales, the plan and their figures, for two lists of the days on which periods start."""
     random = Random(0)
@@ -84,3 +88,49 @@ def test_like_periods_that_share_no_date_are_matched_once_that_is_confirmed(
 def test_periods_that_need_a_calendar_do_not_just_meet_their_first_date(read, against, short, long):
     sales, plan, _ = made_up(short, long)
     assert "give a calendar with --lookup" in read.stop(sales, *against(plan))
+
+
+@pytest.mark.parametrize("form", ["%d/%m/%y", "%m/%d/%y", "%d/%m/%Y", "%m/%d/%Y"])
+@pytest.mark.parametrize("side", [0, 1])
+def test_one_tables_dates_show_how_to_read_the_others(read, against, form, side):
+    dating = [by_first_day, by_first_day]
+    dating[side] = written(form)
+    sales, plan, figures = made_up(starts(1, 9, 10), starts(3, 3, 10), dating)
+    assert read(sales, *against(plan)).figures == figures
+
+
+@pytest.mark.parametrize("form", ["%d/%m/%y", "%m/%d/%Y"])
+def test_dates_that_neither_table_settles_are_named(read, against, form):
+    sales, plan, _ = made_up(starts(1, 9), starts(3, 3), [written(form)] * 2)
+    assert "tables as 2026-01-31" in read.stop(sales, *against(plan))
+    plan[0][1] = "Period"
+    assert "2026-01-31" in read.stop(sales, *against(plan))
+
+
+@pytest.mark.parametrize("form", ["%G%V", "%G-%V", "%V.%G"])
+@pytest.mark.parametrize("first", [date(2024, 1, 1), date(2024, 12, 9)])
+def test_a_number_under_week_is_no_month(read, against, form, first):
+    days = [first + timedelta(at) for at in range(43)]
+    sales, plan, figures = made_up(days, days[::7], (by_first_day, written(form)))
+    plan[0][1] = "Week"
+    assert read(sales, *against(plan)).figures == figures
+
+
+def test_a_lone_month_as_excel_saves_it_meets_its_month(read, against):
+    sales, plan, figures = made_up(
+        starts(1, 1, 10), starts(1, 1, 10), (written("%b-%y"), by_first_day)
+    )
+    assert read(sales, *against(plan)).figures == figures
+
+
+def test_a_lone_year_and_month_are_no_year(read, against):
+    sales, plan, figures = made_up(starts(1, 1, 4), starts(1, 1, 4))
+    sales = [["Item", "Year", "Month", "Sales"], *([i, 2024, 4, v] for i, _, v in sales[1:])]
+    plan += [[item, date(2024, 5, 1), 100] for item in ITEMS]
+    assert read(sales, *against(plan)).figures == figures
+
+
+def test_a_budget_may_have_a_column_for_each_year(read, against):
+    sales, plan, figures = made_up(starts(1, 36), starts(12, 3))
+    budget = [["Item", 2024, 2025, 2026], *([i, *(r[2] for r in plan if r[0] == i)] for i in ITEMS)]
+    assert figures_in(read.outcomes(sales, *against(budget))) == [figures]

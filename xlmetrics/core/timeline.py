@@ -17,7 +17,7 @@ from xlmetrics.core.precise import Floats, Indexes
 from xlmetrics.text.dates import EPOCH_1900, serial
 from xlmetrics.text.fiscal import as_written, fiscal_period, fiscal_year, says_fiscal
 from xlmetrics.text.months import month_number
-from xlmetrics.text.periods import month_counts, read_periods
+from xlmetrics.text.periods import month_counts, numbered_weeks, read_periods
 
 _MONTH = 365.2425 / 12
 #: The periods in a season, by the length of a period in days.
@@ -168,7 +168,8 @@ def _moments(name: str, labels: NDArray[Any]) -> tuple[Floats, bool]:
     if labels.dtype.kind == "m":
         return labels / np.timedelta64(1, "D"), False
     numbers = labels.astype(np.float64) if labels.dtype.kind in "iuf" else as_floats(labels)
-    if texts := _as_text(labels, numbers):
+    written = (str(label).strip().removesuffix(".0") for label in labels)
+    if texts := numbered_weeks(name, written) or _as_text(labels, numbers):
         labels, numbers = np.array(texts, object), None
     if numbers is None:
         days = days_of(labels)

@@ -22,6 +22,7 @@ from xlmetrics.detect.match_keys import key_candidates, keys_beside
 from xlmetrics.detect.meanings import is_label, is_whole, meaning
 from xlmetrics.detect.proposal import Proposal
 from xlmetrics.detect.rival_dates import earlier_dates
+from xlmetrics.load.calendars import on_one_calendar
 from xlmetrics.load.column import Column, Content
 from xlmetrics.load.frame import names_in
 from xlmetrics.load.join import key_columns
@@ -141,7 +142,7 @@ def _roles(lists: Sequence[Listing], settings: Settings) -> _Roles:
     }
     keys = key_columns(lists, settings.on) if len(lists) > 1 and settings.on else None
     matched = keys[0] if keys else None
-    time = given["time"] if settings.time is not None else _time(lists, settings, matched)
+    time = given["time"] if settings.time is not None else _time(lists[0], keys)
     # The rows are told apart in the first list, whichever list's name the user gave for the time.
     partners = dict(zip(keys[-1], keys[0], strict=True)) if keys else {}
     time = [c for c in (partners.get(each, each) for each in time) if c in ours.labels]
@@ -198,13 +199,14 @@ def _roles(lists: Sequence[Listing], settings: Settings) -> _Roles:
     return roles
 
 
-def _time(
-    lists: Sequence[Listing], settings: Settings, matched: list[Column] | None
-) -> list[Column]:
+def _time(ours: Listing, keys: list[list[Column]] | None) -> list[Column]:
     """Of two lists, only the periods on which they are matched are known for every row."""
-    time = time_columns(lists[0])
+    time, matched = time_columns(ours), keys[0] if keys else None
     if matched and any(column.lookup for column in matched) and not {*time} & {*matched}:
-        return time_columns(replace(lists[0], labels=matched), looked_up=True)
+        return time_columns(replace(ours, labels=matched), looked_up=True)
+    if keys and not time:  # The other list's dates may show how to read 1/2/24.
+        periods = (same for same in zip(*keys, strict=True) if meaning(same[0]) is Meaning.TIME)
+        return [s[0] for s in periods if on_one_calendar([c.key for c in s])[0].dated][-1:]
     if matched is None or all(column in matched for column in time):
         return time
     return [column for column in matched if meaning(column) is Meaning.TIME][-1:]

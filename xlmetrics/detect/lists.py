@@ -92,7 +92,8 @@ def time_columns(
     time: list[Column] = []
     for column in sorted(units, key=lambda c: (units[c] != _DATE, not c.is_date, units[c])):
         is_shorter = all(units[column] > units[other] for other in time)
-        if not time or (is_shorter and groups_in([*time, column]) > groups_in(time)):
+        # In a table of one month, no column changes.
+        if not time or (is_shorter and not 1 < groups_in([*time, column]) == groups_in(time)):
             time.append(column)
     # A month needs no quarter, but it needs its year even if none recurs.
     for column in [each for each in time[:-1] if units[each] != _YEAR]:

@@ -171,6 +171,11 @@ def _shared_keys(ours: Listing, theirs: Listing, settings: Settings) -> list[Key
     time = [whole_time(each, settings.time) for each in (ours, theirs)]
     if time[1] and not time[0]:  # An order's lines may have their date in the list of orders.
         time[0] = time_columns(ours, looked_up=True)
+    if any(time):  # Dates such as 1/2/24 have no order by themselves, but the other table's tell.
+        time = [
+            t or [c for c in labels if _has_open_dates(c)][:1]
+            for t, labels in zip(time, own, strict=True)
+        ]
     periods = [pair for pair in pairs if holds_periods(pair[0])]
     lacks_time = not any(c in pair for pair in periods for c in (*time[0], *time[1]))
     # One table may have Year and Month, and the other whole dates under the header Month.
@@ -184,6 +189,10 @@ def _shared_keys(ours: Listing, theirs: Listing, settings: Settings) -> list[Key
             pairs = [*(p for p in pairs if p not in periods), *zip(*time, strict=True)]
     pairs = [pair for pair in pairs if not any(map(_names_its_table, pair))]
     return without_row_numbers(ours, theirs, pairs)
+
+
+def _has_open_dates(column: Column) -> bool:
+    return holds_periods(column) and not names_snapshot(column.header)
 
 
 def _through_lookups(

@@ -25,15 +25,18 @@ from xlmetrics.settings import DECLARED, Settings
 from xlmetrics.sheet.display import label
 from xlmetrics.sheet.grid import Grid
 from xlmetrics.sheet.header_words import time_unit
-from xlmetrics.text.dates import serial, serials_of
+from xlmetrics.text.dates import serial
 from xlmetrics.text.fiscal import as_written, fiscal_period, says_fiscal
 from xlmetrics.text.months import month_number
-from xlmetrics.text.periods import month_counts
+from xlmetrics.text.periods import read_periods
 from xlmetrics.text.wording import shortened
 
 #: What a column counts within its year, by its rank of `time_unit`: quarters, months or weeks.
 _COUNTS = {1: "Q", 2: "M", 3: "W"}
 _NAMED_UNITS: dict[int | None, str] = {0: "year", 1: "quarter", 2: "month", 3: "week"}
+#: Beside the first of these, dates have the day first, and beside the second the month.
+_EXAMPLES = ("31/01/2000", "31/01/99", "Jan-99"), ("01/31/2000", "01/31/99")
+_is_open_date = re.compile(r"\d\d?([-/])\d\d?\1\d\d.*|[^\W\d]{3,}\W+\d\d").fullmatch
 #: January, July, April and October start most of the world's fiscal years.
 USUAL_STARTS = (1, 7, 4, 10)
 
@@ -120,7 +123,8 @@ def _of_one_column(key: Key, start: int | None) -> Floats:
     texts = [
         as_written(x) or label(x) if isinstance(x, float) else str(x) for x in key.labels.tolist()
     ]
-    if time_unit(key.name) == 0 or says_fiscal(key.name):
+    are_years = all(re.fullmatch(r"(199|20\d)\d", text) for text in texts)
+    if are_years or time_unit(key.name) == 0 or says_fiscal(key.name):
         years = year_numbers(key).tolist()
         if any(years):
             start = start if is_fiscal(key) else 1
@@ -216,18 +220,22 @@ def on_one_calendar(keys: Sequence[Key]) -> list[Key]:
 
 
 def _settled(key: Key, days: Floats, others: Floats) -> Floats:
-    """Dates such as 01/02/2024 have the day or the month first, as meets more of the others."""
-    if not np.isnan(days).all():
-        return days
+    """Dates such as 01/02/24 or Jan-24 are read in the way that fits the others."""
     texts = list(map(str, key.labels.tolist()))
-    readings = [serials_of([*texts, example]) for example in ("13/01/2000", "01/13/2000")]
-    if len(readings[0]) < len(texts) + (key.blank < 0):
+    if not np.isnan(days).all() or not any(map(_is_open_date, texts[:2])):
         return days
-    first, second = (np.array([found.get(text, np.nan) for text in texts]) for found in readings)
-    if month_counts(texts) and len(texts) > 1:  # Of 1/2 and 1/3, months span the others' dates.
-        lead = np.ptp(first) - np.ptp(second) if np.nanmax(others) - np.nanmin(others) > 27 else 0
-        if lead:
-            return first if lead > 0 else second
+    readings = [np.array(read_periods([*texts, *each])[: len(texts)], float) for each in _EXAMPLES]
+    readings = [each for each in readings if np.isnan(each).sum() == (key.blank >= 0)]
+    if len(readings) < 2:
+        meeting = (r for r in readings if np.isin(_month_starts(r), _month_starts(others)).any())
+        return next(meeting, days)
+    first, second = readings
+    if np.array_equal(first, second, equal_nan=True):
+        return first
+    if len(texts) > 1 and np.nanmax(others) - np.nanmin(others) > 27:
+        for each in readings:  # Of 1/2 and 1/3, months span the others' dates.
+            if np.array_equal(each, _month_starts(each), equal_nan=True):
+                return each
     lead = np.count_nonzero(np.isin(first, others)) - np.count_nonzero(np.isin(second, others))
     return first if lead > 0 else second if lead < 0 else days
 

@@ -24,13 +24,13 @@ from xlmetrics.sheet.header_words import folded, names_duration, time_unit
 from xlmetrics.text.dates import looks_like_date, serials_of
 from xlmetrics.text.fiscal import fiscal_period
 from xlmetrics.text.months import month_number
-from xlmetrics.text.periods import read_periods
+from xlmetrics.text.periods import numbered_weeks, read_periods
 from xlmetrics.text.wording import listed, shortened
 
 _NUMBERED = re.compile(r"(?P<word>\D*?)[ _-]*\d+")
 #: Under a header such as Month, Week or Date, numbers in this range are days that lost their
 #: format: those of the years 1982 to 2064.
-_DATED_UNITS, _SERIALS = (2, 3, 4), (30_000, 60_000)
+_DATED_UNITS, _SERIALS = (1, 2, 3, 4), (30_000, 60_000)
 #: Numbers up to this count years or steps, and not days.
 _YEARS = 3000
 #: Among so many labels, a sample has enough to show how dates are written.
@@ -58,7 +58,7 @@ def are_periods(cells: Sequence[Cell], header: str = "") -> Mask:
             return "date"
         if "q" in cell.lower() and not month_number(cell) and (days[cell] or len(cell) == 2):
             return "quarter" * any(map(str.isdigit, cell))
-        if days[cell] is not None or looks_like_date(cell):
+        if days[cell] is not None or looks_like_date(cell) or numbered_weeks(header, [cell]):
             return "date"
         if month_number(cell.strip("* ")):
             return "month"

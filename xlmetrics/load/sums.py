@@ -164,13 +164,8 @@ def _require_periods(
             "rows with --period all."
         )
     for own in time if not dates else ():
-        is_unclear = looks_like_date(str(own[-1].key.labels[0]))
-        is_dated = bool(as_dates([column.key for column in own], None))
-        if is_unclear and not is_dated:
-            raise UserError(
-                f"Not every date in {own[-1]} is valid and shows whether the day or the month is "
-                "first. Write them as 2026-01-31."
-            )
+        if not (is_dated := bool(as_dates([column.key for column in own], None))):
+            require_clear_dates(own[-1])
         if is_dated or period in ("quarter", "year"):
             raise UserError(
                 f"To add up by {period}, every table's periods must be dates. For fiscal periods, "
@@ -179,6 +174,14 @@ def _require_periods(
     for own, days in zip(time, map(distinct_days, dates or ()), strict=False):
         if len(days) > 2 and LENGTHS[unit := unit_of(days)] > LENGTHS[period]:
             raise UserError(f"{own[-1]} goes by {unit}s, which cannot be split into {period}s.")
+
+
+def require_clear_dates(column: Column) -> None:
+    if looks_like_date(str(column.key.labels[0])) and not as_dates([column.key], None):
+        raise UserError(
+            f"Not every date in {column} is valid and shows whether the day or the month is "
+            "first. Write them as 2026-01-31."
+        )
 
 
 def _in_period(key: Key, period: str | None, settings: Settings) -> Key:

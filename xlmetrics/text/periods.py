@@ -1,7 +1,7 @@
 """Reads a column of labels such as 2024-01, Jan-24, Q1 2024 or 31 Jan 2024 as points in time."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 
@@ -14,6 +14,7 @@ from xlmetrics.text.dates import (
     serials_of,
     time_of_day,
 )
+from xlmetrics.text.fiscal import says_fiscal
 from xlmetrics.text.months import month_number
 
 _YEAR = r"(?P<year>(19|2[01])\d\d)"
@@ -49,6 +50,11 @@ _ZONED = (
     r"(?P<local>.*\d:\d\d(\.\d+)?) ?"
     r"(Z|UTC|(?P<sign>[-+])(?P<hours>[01]\d)(:?(?P<minutes>[0-5]\d))?)",
 )
+_SAYS_WEEK = re.compile(
+    r"(?i)week(?!s|ly|day)|woche|semaine|semana|(?<![a-z])([ck]w|wk|y+w+)(?![a-z])"
+)
+_YEAR_AND_WEEK = re.compile(rf"{_YEAR}(?:[-/. ]|(?=\d\d))(?P<week>\d\d?)")
+_WEEK_AND_YEAR = re.compile(rf"(?P<week>\d\d?)[-/. ]{_YEAR}")
 
 #: The labels that a reader takes for periods, with their serial numbers.
 _Starts = dict[str, float | None]
@@ -162,7 +168,8 @@ def _short_dates(matches: _Matches) -> _Starts:
         found.string: f"{found['start']}{full_year(found['year'])}{found['time'] or ''}"
         for found in matches
     }
-    numbers = serials_of(in_full.values())
+    full = list(in_full.values())
+    numbers = {text: day for text, day in zip(full, read_periods(full), strict=True) if day}
     year_first = [
         day_number(2000 + int(found["first"]), int(found["month"]), int(found["year"]))
         if len(found["first"]) == len(found["month"]) == 2
@@ -194,6 +201,20 @@ def _month_starts(matches: _Matches) -> _Starts:
         return {}
     pairs = zip(texts, counts, strict=True)
     return {text: day_number(count // 12, count % 12 + 1, 1) for text, count in pairs}
+
+
+def numbered_weeks(header: str, texts: Iterable[str]) -> list[str] | None:
+    """Under a header such as Week, 202405 and 05.2024 are 2024-W05, and not May."""
+    if not _SAYS_WEEK.search(header):
+        return None
+    weeks = []
+    for text in texts:
+        found = _YEAR_AND_WEEK.fullmatch(text) or _WEEK_AND_YEAR.fullmatch(text)
+        if not found or not 0 < int(found["week"]) <= 53:
+            return None
+        weeks.append(f"{found['year']}-W{found['week']}")
+    are_iso = not says_fiscal(header) and None not in read_periods(weeks)
+    return weeks if are_iso else [f"FY{week}" for week in weeks]
 
 
 def _is_version(found: re.Match[str]) -> bool:
