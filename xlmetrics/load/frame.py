@@ -12,9 +12,10 @@ from xlmetrics.core.precise import Indexes, Mask
 from xlmetrics.core.timeline import timeline
 from xlmetrics.load import join, model_column
 from xlmetrics.load.column import Column
+from xlmetrics.load.lags import lags_of
 from xlmetrics.load.listing import Listing, listing_of
 from xlmetrics.load.moved_cells import end_to_end, moved
-from xlmetrics.load.periods import lags_of, within
+from xlmetrics.load.periods import within
 from xlmetrics.load.presence import were_left_out, with_all_labels
 from xlmetrics.load.quantities import Chosen, Quantity
 from xlmetrics.load.sources import Sources

@@ -16,9 +16,9 @@ from xlmetrics.load.column import Column
 from xlmetrics.load.frame import Frame
 from xlmetrics.load.gaps import Gap, cleared, coded_gaps, counted_with, edge_gaps, unpaired_errors
 from xlmetrics.load.join import NothingToScore
+from xlmetrics.load.lags import lag_named
 from xlmetrics.load.listing import Listing
 from xlmetrics.load.moved_cells import repeated, spots_of
-from xlmetrics.load.periods import lag_named
 from xlmetrics.load.references import OPEN, among_cells, on_sheet, places_in
 from xlmetrics.load.zeros import missing_as_zero
 from xlmetrics.settings import Settings

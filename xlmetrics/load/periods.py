@@ -15,7 +15,6 @@ from xlmetrics.core.timeline import (
     days_of,
     moments_of,
     timeline,
-    usual_gap,
     written_periods,
 )
 from xlmetrics.sheet.cells import Cell
@@ -25,18 +24,13 @@ from xlmetrics.text.dates import looks_like_date, serials_of
 from xlmetrics.text.fiscal import fiscal_period
 from xlmetrics.text.months import month_number
 from xlmetrics.text.periods import numbered_weeks, read_periods
-from xlmetrics.text.wording import listed, shortened
 
 _NUMBERED = re.compile(r"(?P<word>\D*?)[ _-]*\d+")
 #: Under a header such as Month, Week or Date, numbers in this range are days that lost their
 #: format: those of the years 1982 to 2064.
 _DATED_UNITS, _SERIALS = (1, 2, 3, 4), (30_000, 60_000)
-#: Numbers up to this count years or steps, and not days.
-_YEARS = 3000
 #: Among so many labels, a sample has enough to show how dates are written.
 _MANY_LABELS = 1000
-#: Quarters differ in length, so a lag may overrun a whole number of them by this much.
-_LAG_SLACK = 0.15
 
 
 def are_periods(cells: Sequence[Cell], header: str = "") -> Mask:
@@ -110,14 +104,15 @@ def within(time: Sequence[Key], start: str | None, through: str | None) -> Mask:
     return inside
 
 
-def _numbers(key: Key) -> Floats:
+def numbers_in(key: Key) -> Floats:
+    """For each label; NaN for one that is no number."""
     return np.array([cell if isinstance(cell, float) else np.nan for cell in key.labels.tolist()])
 
 
 def _placed(time: Sequence[Key], typed: str) -> tuple[Floats, float, float]:
     """Each row's place in time, and where the typed period begins and ends on that scale."""
     key = time[0]
-    numbers = _numbers(key)
+    numbers = numbers_in(key)
     days = np.fmax(days_of(key.labels), numbers if key.dated else np.nan)
     if not np.isnan(days).all() and (span := _span_of(typed)):
         return days[key.codes], *span
@@ -158,45 +153,10 @@ def days_of_labels(key: Key) -> Floats:
         sample = key.labels[given[:: len(given) // 50]].tolist()
         if all(isinstance(each, str) for each in sample) and not are_periods(sample).any():
             return days
-    numbers = _numbers(key)[given] if time_unit(key.name) in _DATED_UNITS else np.zeros(1)
+    numbers = numbers_in(key)[given] if time_unit(key.name) in _DATED_UNITS else np.zeros(1)
     if ((numbers > _SERIALS[0]) & (numbers < _SERIALS[1])).all():
         key = replace(key, dated=True)
     with suppress(MetricError):
         if given.size and (found := dates_of(replace(key, codes=every), given)) is not None:
             days[given] = found
     return days
-
-
-def lag_named(lag: Key | None, typed: str | None) -> int | None:
-    """The code of the lag or the snapshot that the user has chosen."""
-    if not typed:
-        return None
-    if not lag:
-        raise UserError("No period has several forecasts, so there is no lag to choose with --lag.")
-    names = [date_label(cell) if lag.dated else label(cell) for cell in lag.labels.tolist()]
-    for code, name in enumerate(names):
-        if folded(name).removeprefix("lag ") == folded(typed).removeprefix("lag "):
-            return code
-    raise UserError(f"{lag.name} is never {shortened(typed)}; it is {listed(names, 'or', 14)}.")
-
-
-def lags_of(lag: Key, time: Sequence[Key]) -> Key:
-    """How many periods after its cutoff each row's period is. Other lags stay as they are."""
-    if len(time) != 1:
-        return lag
-    is_cutoff = "cutoff" in lag.name.lower()  # Its periods may be plain numbers.
-    made, meant = (
-        np.fmax(_numbers(key) if key.dated or is_cutoff else np.nan, days_of(key.labels))
-        for key in (lag, time[0])
-    )
-    distinct = np.unique(meant[~np.isnan(meant)])
-    made, meant = made[lag.codes], meant[time[0].codes]
-    if np.isnan(made).any() or np.isnan(meant).any() or len(distinct) < 2:
-        return lag
-    period = usual_gap(np.diff(distinct))
-    if 28 <= period <= 31 and distinct[0] > _YEARS:  # Any day of February is a month before March.
-        made, meant = (moments_of(each).astype("M8[M]").astype(float) for each in (made, meant))
-        period = 1
-    ahead = np.ceil((meant - made) / period - _LAG_SLACK) + 0.0
-    lags, codes = np.unique(ahead, return_inverse=True)
-    return replace(lag, name="Lag", codes=codes, labels=lags.astype(object), blank=-1, dated=False)

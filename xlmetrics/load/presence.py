@@ -11,9 +11,9 @@ from xlmetrics.core.precise import Mask
 from xlmetrics.core.transforms.matching import joined
 from xlmetrics.load.calendars import on_one_calendar
 from xlmetrics.load.join import key_columns
+from xlmetrics.load.lags import lags_of
 from xlmetrics.load.listing import Listing
 from xlmetrics.load.lookups import matched_labels, with_lookups
-from xlmetrics.load.periods import lags_of
 from xlmetrics.load.sources import Sources
 from xlmetrics.load.sums import in_periods, time_in, with_joint_dates
 from xlmetrics.settings import Settings

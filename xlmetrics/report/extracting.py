@@ -12,10 +12,10 @@ from xlmetrics.detect.kind import is_on_circle
 from xlmetrics.detect.proposal import Proposal
 from xlmetrics.load.calendars import as_dates, distinct_days
 from xlmetrics.load.column import Column, Content
+from xlmetrics.load.lags import lag_named
 from xlmetrics.load.listing import Listing
 from xlmetrics.load.moved_cells import home_of, spots_of
 from xlmetrics.load.part import Part, Scored, distinct_names
-from xlmetrics.load.periods import lag_named
 from xlmetrics.load.rows import HIDDEN
 from xlmetrics.report import Finding, row_names
 from xlmetrics.report.data_notes import data_json, data_notes

@@ -129,7 +129,7 @@ _IDENTIFIER = vocabulary(
     "id no nr # index idx row key code sku zip run store item product material fold version unnamed"
 )
 _LAG = vocabulary("lag horizon cutoff snapshot vintage origin")
-_SNAPSHOT = vocabulary("cutoff snapshot vintage origin")
+_SNAPSHOT = vocabulary(r"cutoff snapshot vintage origin as\sof created issued? version cycle")
 _ZONE = vocabulary("utc gmt [cew]es?t [ecmp][sd]t [bijk]st ae[sd]t local")
 _START = vocabulary("start* begin* commencing from anfang début inicio")
 _END = vocabulary("end ends ending ended until ende fin")
@@ -346,6 +346,11 @@ def differ_in_zone(first: str, second: str) -> bool:
     """A time with no zone is taken to be local."""
     zones = {"".join(_ZONE.findall(_spelt(h))).replace("gmt", "utc") for h in (first, second)}
     return len(zones) > 1 and ("utc" in zones or "" not in zones)
+
+
+def names_end(header: str) -> bool:
+    """Whether it dates its periods by their last day, as Week ending does."""
+    return bool(_END.search(_spelt(header)))
 
 
 def are_start_and_end(first: str, second: str) -> bool:

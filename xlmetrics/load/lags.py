@@ -1,0 +1,74 @@
+"""How many periods ahead each forecast was made."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from xlmetrics.core.errors import UserError
+from xlmetrics.core.keys import Key
+from xlmetrics.core.precise import Floats
+from xlmetrics.core.timeline import days_of, moments_of, usual_gap
+from xlmetrics.load.calendars import as_dates, distinct_days, on_one_calendar, unit_of
+from xlmetrics.load.periods import numbers_in
+from xlmetrics.sheet.display import date_label, label
+from xlmetrics.sheet.header_words import folded, names_end
+from xlmetrics.text.wording import listed, shortened
+
+_MONTHS = {"month": 1, "quarter": 3, "year": 12}
+#: Periods may differ in length, so a lag may overrun a whole number of them by this much.
+_SLACK = 0.15
+
+
+def lag_named(lag: Key | None, typed: str | None) -> int | None:
+    """The code of the lag or the snapshot that the user has chosen."""
+    if not typed:
+        return None
+    if not lag:
+        raise UserError("No period has several forecasts, so there is no lag to choose with --lag.")
+    names = [date_label(cell) if lag.dated else label(cell) for cell in lag.labels.tolist()]
+    for code, name in enumerate(names):
+        if folded(name).removeprefix("lag ") == folded(typed).removeprefix("lag "):
+            return code
+    raise UserError(f"{lag.name} is never {shortened(typed)}; it is {listed(names, 'or', 14)}.")
+
+
+def lags_of(lag: Key, time: Sequence[Key]) -> Key:
+    """How many periods after its cutoff each row's period is. Other lags stay as they are."""
+    if not time:
+        return lag
+    made = _as_written_in(time[-1], lag)
+    periods = as_dates(time, None) or on_one_calendar([time[0], made])[0]
+    if periods.dated:
+        made = as_dates([made], None) or on_one_calendar([made, periods])[0]
+    are_steps = len(time) == 1 and "cutoff" in lag.name.lower()  # They may be plain numbers.
+    if not ((made.dated and periods.dated) or are_steps):
+        return lag
+    days = numbers_in(made)[made.codes], numbers_in(periods)[periods.codes]
+    if np.isnan(days).any() or len(distinct := np.unique(days[1])) < 2:
+        return lag
+    unit = unit_of(distinct_days(periods)) if made.dated and periods.dated else ""
+    if unit in _MONTHS:
+        ahead = _in_months(*days, _MONTHS[unit])
+    else:
+        starts = days[1] - 6 * (unit == "week" and names_end(time[-1].name))
+        ahead = np.ceil((starts - days[0]) / usual_gap(np.diff(distinct)) - _SLACK)
+    lags, codes = np.unique(ahead + 0.0, return_inverse=True)
+    return replace(lag, name="Lag", codes=codes, labels=lags.astype(object), blank=-1, dated=False)
+
+
+def _as_written_in(time: Key, lag: Key) -> Key:
+    """Beside a period such as Week 202406, the snapshot 202405 is a week too, and not May."""
+    needs_header = not time.dated and np.isnan(days_of(time.labels)).any()
+    return replace(lag, name=time.name) if needs_header else lag
+
+
+def _in_months(made: Floats, meant: Floats, length: int) -> Floats:
+    """Any day of one month or quarter is a lag of 1 for the next, however that is dated."""
+    are_ends = (_month(meant + 1) > _month(meant)).all()
+    starts = _month(meant) + (1 - length) * are_ends
+    return np.asarray(np.ceil((starts - _month(made)) / length))
+
+
+def _month(days: Floats) -> Floats:
+    return moments_of(days).astype("M8[M]").astype(np.float64)
