@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from xlmetrics.core.errors import UserError
-from xlmetrics.core.keys import Key, group_by
+from xlmetrics.core.keys import Key, codes_in_use, group_by
 from xlmetrics.core.precise import Indexes, Mask
 from xlmetrics.core.timeline import timeline
 from xlmetrics.load import join, model_column
@@ -104,7 +104,7 @@ def frame_of(quantity: Quantity, settings: Settings, sources: Sources) -> Frame:
         frame = _of_several(lists, labels, on, on_two_sheets, left_out)
     if settings.start or settings.through:
         inside = within(frame.keys("time"), settings.start, settings.through)
-        rows = np.setdiff1d(frame.origins[0][~inside], -1)
+        rows = codes_in_use(frame.origins[0][~inside & (frame.origins[0] >= 0)])
         frame = replace(frame.take(np.flatnonzero(inside)), outside=lists[0].lines(rows))
     return frame
 

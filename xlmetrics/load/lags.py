@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from xlmetrics.core.errors import UserError
-from xlmetrics.core.keys import Key
+from xlmetrics.core.keys import Key, group_by
 from xlmetrics.core.precise import Floats
 from xlmetrics.core.timeline import days_of, moments_of, usual_gap
 from xlmetrics.load.calendars import as_dates, distinct_days, on_one_calendar, unit_of
@@ -44,17 +44,18 @@ def lags_of(lag: Key, time: Sequence[Key]) -> Key:
     are_steps = len(time) == 1 and "cutoff" in lag.name.lower()  # They may be plain numbers.
     if not ((made.dated and periods.dated) or are_steps):
         return lag
-    days = numbers_in(made)[made.codes], numbers_in(periods)[periods.codes]
+    pairs, firsts = group_by([made, periods], len(lag.codes))
+    days = np.array([numbers_in(key)[key.codes[firsts]] for key in (made, periods)])
     if np.isnan(days).any() or len(distinct := np.unique(days[1])) < 2:
         return lag
     unit = unit_of(distinct_days(periods)) if made.dated and periods.dated else ""
     if unit in _MONTHS:
-        ahead = _in_months(*days, _MONTHS[unit])
+        ahead = _in_months(days[0], days[1], _MONTHS[unit])
     else:
         starts = days[1] - 6 * (unit == "week" and names_end(time[-1].name))
         ahead = np.ceil((starts - days[0]) / usual_gap(np.diff(distinct)) - _SLACK)
     lags, codes = np.unique(ahead + 0.0, return_inverse=True)
-    return replace(lag, name="Lag", codes=codes, labels=lags.astype(object), blank=-1, dated=False)
+    return Key("Lag", codes[pairs], lags.astype(object), ignores_case=lag.ignores_case)
 
 
 def _as_written_in(time: Key, lag: Key) -> Key:

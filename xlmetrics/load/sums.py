@@ -293,11 +293,9 @@ def _sum(column: Column, numbers: Floats, rows: Indexes, sums: Grouping) -> Colu
 def _mean_weight(column: Column, values: Floats, rows: Indexes, sums: Grouping) -> Column:
     """A price that differs from line to line is averaged, by each line's quantity."""
     weights = Values(column.name, column.cells)
-    gaps = np.flatnonzero(np.isnan(weights.numbers))
-    bad = np.union1d(gaps[weights.kinds(gaps) >= Kind.TEXT], np.flatnonzero(weights.numbers < 0))
-    if (bad := np.intersect1d(bad, rows)).size:
-        raise weights.fault(int(bad[0]))
     prices = weights.numbers[rows]
+    if (bad := rows[(prices < 0) | (weights.kinds(rows) >= Kind.TEXT)]).size:
+        raise weights.fault(int(bad[0]))
     sizes = (np.abs(np.nan_to_num(values, posinf=0)) + 1e-300) * ~np.isnan(prices)
     cells = moved(column.cells, rows[sums.firsts])
     with np.errstate(all="ignore"):

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from xlmetrics.core.keys import codes_in_use
 from xlmetrics.core.precise import Indexes, Mask
 from xlmetrics.detect.proposal import Proposal
 from xlmetrics.load.listing import Listing
@@ -81,7 +82,7 @@ def _of_series(series: Scored, part: Part, scored: Mask) -> Iterator[LeftOutRows
 
 def _entries(listing: Listing, column: str, why: str, rows: Indexes) -> Iterator[LeftOutRows]:
     """One for each sheet that the rows are from."""
-    page, rows = listing.table.page, np.unique(rows)
+    page, rows = listing.table.page, codes_in_use(rows)
     pieces = page.pieces or [(0, page.name, 0)]
     parts = np.split(rows, rows.searchsorted([top for top, _, _ in pieces[1:]]))
     for (_, name, shift), own in zip(pieces, parts, strict=True):

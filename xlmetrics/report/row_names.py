@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from xlmetrics.core.keys import Key, count_groups
+from xlmetrics.core.keys import Key, codes_in_use, count_groups
 from xlmetrics.core.review.repeats import Cases, repeated_cases
 from xlmetrics.detect.kind import FOLD, REPEAT, says
 from xlmetrics.detect.lists import readable
@@ -36,7 +36,7 @@ def descriptions(part: Part, codes: Sequence[Key]) -> tuple[Key, ...]:
             of_code = np.full(len(code.labels), len(text.labels))
             of_code[code.codes[rows]] = labels[rows]
             known = of_code[of_code < len(text.labels)]
-            is_name = len(np.unique(known)) == len(known) or says(_DESCRIPTION, [column.header])
+            is_name = len(codes_in_use(known)) == len(known) or says(_DESCRIPTION, [column.header])
             if is_name and len(known) > 1 and (of_code[code.codes[rows]] == labels[rows]).all():
                 every = np.append(text.labels, np.array([None]))
                 found[code] = found.get(code) or Key(column.name, of_code[code.codes], every)

@@ -30,7 +30,8 @@ def exported_digits(text: str, separators: Separators) -> Digits | None:
 
 def is_accounting_zero(text: str) -> bool:
     """Whether it is the padded dash that Excel's accounting formats show, and export, for 0."""
-    return bool(_ACCOUNTING_ZERO.fullmatch(_OTHER_MONEY.sub("$", text)))
+    is_code = text[-1:].isdigit()  # As SKU-0042 is. It spares most text the patterns.
+    return not is_code and bool(_ACCOUNTING_ZERO.fullmatch(_OTHER_MONEY.sub("$", text)))
 
 
 def is_month_or_rank(text: str) -> bool:

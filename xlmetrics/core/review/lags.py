@@ -8,7 +8,7 @@ import numpy as np
 
 from xlmetrics.core.errors import UserError
 from xlmetrics.core.forecasts import Forecasts, Quantity
-from xlmetrics.core.keys import Key, group_by
+from xlmetrics.core.keys import Key, codes_in_use, combined, group_by, number_distinct
 from xlmetrics.core.measure import Measure
 from xlmetrics.core.precise import Indexes, Mask
 from xlmetrics.core.results import ResultTable
@@ -43,9 +43,9 @@ def in_shared_periods(data: Forecasts, lag: Key) -> tuple[Mask, int]:
     cells, firsts = group_by((*data.keys, *data.time), len(data))
     is_ahead = np.array([not (isinstance(x, float) and x < 0) for x in lag.labels.tolist()])
     scored = data.scored_by_any() & is_ahead[lag.codes]
-    pairs = np.unique(cells[scored].astype(np.int64) * len(is_ahead) + lag.codes[scored])
-    counts = np.bincount((pairs // len(is_ahead)).astype(np.intp), minlength=len(firsts))
-    is_shared = counts == max(1, len(np.unique(pairs % len(is_ahead))))
+    own, lags = cells[scored], lag.codes[scored]
+    pairs = number_distinct(combined([(own, len(firsts)), (lags, len(is_ahead))])[0]).firsts
+    is_shared = np.bincount(own[pairs], minlength=len(firsts)) == max(1, len(codes_in_use(lags)))
     rows = firsts[is_shared]
     periods = group_by([key.take(rows) for key in data.time], len(rows)).firsts
     return is_shared[cells] & is_ahead[lag.codes], len(periods) if rows.size else 0
@@ -82,5 +82,5 @@ def with_history(data: Forecasts, kept: Mask) -> tuple[Forecasts, Indexes]:
     lacking = (np.bincount(cells.groups, kept) == 0)[cells.groups]
     spare = np.flatnonzero(lacking & ~np.isnan(data.actual.values))
     spare = spare[np.unique(cells.groups[spare], return_index=True)[1]]
-    rows = np.union1d(np.flatnonzero(kept), spare)
+    rows = np.sort(np.concatenate([np.flatnonzero(kept), spare]))
     return replace(data, models=tuple(m.only(kept) for m in data.models)).take(rows), rows

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from xlmetrics.core.keys import Key, group_by
+from xlmetrics.core.keys import Key, codes_in_use, group_by
 from xlmetrics.core.measure import Unit
 from xlmetrics.core.results import ResultColumn, ResultTable, stacked
 from xlmetrics.core.tables.agreement import FIGURES
@@ -167,7 +167,7 @@ class Chapter(general.Chapter):
             return None
         codes = key.codes[self.study.series.rows[self.study.scored]]
         codes = codes[codes != key.blank]
-        if (count := len(np.unique(codes))) == len(codes):
+        if (count := len(codes_in_use(codes))) == len(codes):
             return None
         return (
             f"{len(codes):,} pairs have only {count:,} different values of {shortened(key.name)}. "

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from xlmetrics.core.keys import codes_in_use
 from xlmetrics.core.measure import Unit
 from xlmetrics.core.review.ranking import ROUNDING, are_best
 from xlmetrics.core.review.spreads import Spread
@@ -69,7 +70,7 @@ def _wins(study: Study, spread: Spread, names: list[str]) -> str:
 def repeats(study: Study) -> str | None:
     if (cases := study.found.cases) is None or cases.key is None:
         return None
-    count = len(np.unique(cases.key.codes[study.series.rows[study.scored]]))
+    count = len(codes_in_use(cases.key.codes[study.series.rows[study.scored]]))
     same = shortened(cases.key.name) or "actual value"
     return (
         f"Rows with the same {same} are taken for repeats of one case. The "
