@@ -5,6 +5,8 @@ from datetime import date, timedelta
 import pytest
 
 from tests.detect.conftest import figures_in, figures_of
+from tests.report.conftest import save
+from xlmetrics.cli import main
 
 SIZES = {"Tea": 40, "Jam": 25, "Oil": 90}
 WEEK = [date(2026, 3, 2) + timedelta(days) for days in range(7)]
@@ -77,6 +79,21 @@ def test_one_week_may_be_dated_monday_and_sunday(read, against, monday):
     plan = table("Week", "Forecast", [monday + timedelta(6)], 2)
     assert "With which day does a week start?" in read.stop(sales, *against(plan))
     assert figures_in(read.outcomes(sales, *against(plan))) == [sum_against([monday], 2)]
+
+
+@pytest.mark.parametrize(
+    ("dates", "header", "name"),
+    [
+        (QUARTER, "Quarter", "Apr-Jun 2026"),
+        (JUNE, "Month-Year", "Jun 2026"),
+        (JUNE[:7], "Week", "2026-06-01"),
+    ],
+)
+def test_a_sentence_names_the_whole_period(tmp_path, capsys, against, dates, header, name):
+    sales = save(tmp_path / "sales.csv", table("Date", "Sales", dates))
+    plan = against(table(header, "Forecast", dates[:1], len(dates)))
+    assert main(["report", str(sales), *map(str, plan)]) == 0
+    assert f"The accuracy of the forecast in {name} was" in capsys.readouterr().out
 
 
 def test_a_part_of_the_only_period_is_named_as_that(read, against):

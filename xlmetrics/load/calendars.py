@@ -24,7 +24,7 @@ from xlmetrics.load.periods import days_of_labels
 from xlmetrics.settings import DECLARED, Settings
 from xlmetrics.sheet.display import label
 from xlmetrics.sheet.grid import Grid
-from xlmetrics.sheet.header_words import time_unit
+from xlmetrics.sheet.header_words import time_unit, words_of
 from xlmetrics.text.dates import serial
 from xlmetrics.text.fiscal import as_written, fiscal_period, says_fiscal
 from xlmetrics.text.months import month_number
@@ -33,7 +33,7 @@ from xlmetrics.text.wording import shortened
 
 #: What a column counts within its year, by its rank of `time_unit`: quarters, months or weeks.
 _COUNTS = {1: "Q", 2: "M", 3: "W"}
-_NAMED_UNITS: dict[int | None, str] = {0: "year", 1: "quarter", 2: "month", 3: "week"}
+_NAMED_UNITS = {0: "year", 1: "quarter", 2: "month", 3: "week"}
 #: Beside the first of these, dates have the day first, and beside the second the month.
 _EXAMPLES = ("31/01/2000", "31/01/99", "Jan-99"), ("01/31/2000", "01/31/99")
 _is_open_date = re.compile(r"\d\d?([-/])\d\d?\1\d\d.*|[^\W\d]{3,}\W+\d\d").fullmatch
@@ -190,8 +190,9 @@ def distinct_days(key: Key) -> Floats:
 
 
 def named_unit(header: str) -> str | None:
-    """The period that a header such as Week names. Date and Period name none."""
-    return _NAMED_UNITS.get(time_unit(header))
+    """The shortest period that a header such as Week or Month-Year names. Date names none."""
+    ranks = [rank for word in words_of(header) if (rank := time_unit(word)) is not None]
+    return _NAMED_UNITS.get(max(ranks, default=-1))
 
 
 def unit_of(days: Floats, header: str = "") -> str:
@@ -214,7 +215,11 @@ def on_one_calendar(keys: Sequence[Key]) -> list[Key]:
     days = [_settled(key, own, known) for key, own in zip(keys, days, strict=True)]
     if any(np.isnan(own).all() for own in days):
         return list(keys)
-    if all(_are_months(np.unique(own[~np.isnan(own)])) for own in days):
+    distinct = [np.unique(own[~np.isnan(own)]) for own in days]
+    are_long = all(
+        unit_of(own, key.name) != "month" for own, key in zip(distinct, keys, strict=True)
+    )
+    if all(map(_are_months, distinct)) and not (are_long and _are_months(np.concatenate(distinct))):
         days = list(map(_month_starts, days))
     return list(map(with_days, keys, days))
 

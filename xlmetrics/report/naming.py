@@ -8,9 +8,10 @@ import numpy as np
 
 from xlmetrics.core.keys import Key, count_groups
 from xlmetrics.core.precise import Indexes
+from xlmetrics.load.calendars import named_unit, unit_of
 from xlmetrics.report.group_figures import GroupFigures
 from xlmetrics.report.study import Study
-from xlmetrics.sheet.display import date_label, label, month_label
+from xlmetrics.sheet.display import date_label, label, period_label
 from xlmetrics.sheet.header_words import time_unit
 from xlmetrics.text.units import UNIT
 from xlmetrics.text.wording import shortened
@@ -79,14 +80,18 @@ def key_labels(key: Key, rows: Indexes, *, months: bool = True) -> list[str]:
     codes, which = np.unique(key.codes[rows], return_inverse=True)
     cells = key.labels[codes].tolist()
     texts = [date_label(c) if key.dated else label(c) for c in cells]
-    if months and _is_monthly(key):
-        texts = list(map(month_label, texts))
+    if months and (unit := _unit_of_firsts(key)):
+        texts = [period_label(text, unit) for text in texts]
     return [texts[each] for each in which.tolist()]
 
 
-def _is_monthly(key: Key) -> bool:
-    days = (day for day in key.labels if isinstance(day, float))
-    return key.dated and all(date_label(day).endswith("-01") for day in days)
+def _unit_of_firsts(key: Key) -> str | None:
+    """If every date is a month's first day. Only a header tells quarters from missing months."""
+    days = [day for day in key.labels if isinstance(day, float)] if key.dated else []
+    if not days or not all(date_label(day).endswith("-01") for day in days):
+        return None
+    unit = unit_of(np.unique(days), key.name)
+    return unit if unit == named_unit(key.name) else "month"
 
 
 def joined_labels(keys: Sequence[Key], rows: Indexes) -> list[str]:

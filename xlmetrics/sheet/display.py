@@ -23,10 +23,16 @@ def label(cell: Cell) -> str:
     return "" if cell is None else f"{cell + 0.0:.15g}"
 
 
-def month_label(date: str) -> str:
-    """2024-03-01 as Mar 2024. Any other label stays as it is."""
-    found = re.fullmatch(r"(\d{4})-(0[1-9]|1[0-2])-01", date)
-    return f"{_MONTHS[int(found[2]) - 1]} {found[1]}" if found else date
+def period_label(date: str, unit: str) -> str:
+    """2024-01-01 as Jan 2024, as Jan-Mar 2024 or as 2024. Any other label stays as it is."""
+    if not (found := re.fullmatch(r"(\d{4})-(0[1-9]|1[0-2])-01", date)):
+        return date
+    year, month = found[1], int(found[2]) - 1
+    if unit == "quarter" and not month % 3:
+        return f"{_MONTHS[month]}-{_MONTHS[month + 2]} {year}"
+    if unit == "year" and not month:
+        return year
+    return f"{_MONTHS[month]} {year}" if unit == "month" else date
 
 
 def date_label(cell: Cell, date1904: bool = False) -> str:

@@ -149,8 +149,8 @@ def _are_years(matches: _Matches) -> bool:
     as_days = [day_number(2000, month, number) for month, number in pairs]  # A leap year.
     if None in as_days:
         return True
-    if len({number for _, number in pairs}) == 1:
-        return len(pairs) > 1
+    if len(numbers := {number for _, number in pairs}) == 1:
+        return len(pairs) > 1 and numbers != {1}  # 01-Dec and 01-Jan are first days, and not 2001.
     of_months = _fullness([12 * number + month for month, number in pairs], stride=3)
     return of_months >= 0.5 and of_months > _fullness([int(day or 0) for day in as_days], stride=7)
 
