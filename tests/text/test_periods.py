@@ -104,6 +104,7 @@ def test_the_column_shows_whether_the_day_is_first(form):
         ["2024-11", "2024-12", "2024-13"],
         ["2011-12", "2012-13"],
         ["2024.01", "2024.1"],
+        ["01-Nov", "01-Dec", "01-Jan"],
     ],
 )
 def test_an_ambiguous_column_is_not_guessed(labels):

@@ -3,8 +3,11 @@
 `values` has a row for each row of the table, and a column for each series.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from xlmetrics.core.keys import Key, group_by
 from xlmetrics.core.precise import Floats, Indexes, Mask
 
 #: A match that chance gives less often than this is no accident.
@@ -169,3 +172,26 @@ def _chance(rows: Floats, unit: Floats, gaps: Floats) -> Floats:
     odds[:, 1:][size[:, 1:] == size[:, :1]] = 1
     chances: Floats = odds.prod(axis=1)
     return chances
+
+
+def margin(values: Floats, key: Key, others: Sequence[Key]) -> Mask:
+    """The rows of a label, such as All or World, that are the sum of the key's other labels.
+
+    They must be so for each combination of the `others`, wherever those rows stand.
+    """
+    values = _finite(values)
+    sums = np.bincount(key.codes, values[:, 0])
+    is_half = np.isclose(2 * sums, sums.sum(), _MOST_ROUNDING, 0) & (sums != 0)
+    if not is_half.any():
+        return np.zeros(len(values), np.bool_)
+    rows: Mask = key.codes == np.flatnonzero(is_half)[-1]
+    # A site's name goes with its number, and so cannot be what the sum is taken within.
+    shared = [k for k in others if np.isin(k.codes[rows], k.codes[~rows], kind="table").all()]
+    groups = group_by(shared, len(rows)).groups
+    gaps, sizes = (
+        np.array([np.bincount(groups, series) for series in each.T]).T
+        for each in (np.where(rows[:, None], values, -values), np.abs(values))
+    )
+    chances = _chance(values[rows], _units(values), np.abs(gaps[groups[rows]]))
+    is_sum = (np.abs(gaps) <= _MOST_ROUNDING * sizes).all() and chances.prod() < BEYOND_CHANCE
+    return rows & bool(is_sum)

@@ -176,7 +176,8 @@ def _add_up(proposal: Proposal, unit: str, why: str, others: list[Answer]) -> No
     if all(1 / NEAR < ratio < NEAR for ratio in ratios):
         proposal.fill("period", unit, f"{why} Added up, they are of one size.")
     else:
-        _ask(proposal, unit, f"{why} But their sums differ in size. {GIVE_CALENDAR}", others)
+        cure = f" {GIVE_CALENDAR}" * (SAME_DATES in others)
+        _ask(proposal, unit, f"{why} But their sums differ in size.{cure}", others)
 
 
 def _lacking_key(settings: Settings) -> str:

@@ -141,7 +141,7 @@ def _signs_found(signs: SummarySigns) -> dict[str, Mask]:
     sums = (chances < BEYOND_CHANCE / _TRIES) | (chances < 1 / _TRIES) & is_plain
     sums |= (chances < BEYOND_CHANCE) & signs.is_nameless
     sums |= kind & (np.prod(chances[kind]) < BEYOND_CHANCE / _TRIES)
-    named_series = signs.total_series[0]
+    named_series = signs.total_series | signs.margins & (signs.words >= RowWord.MENTION)
     return {
         "its label says so": (words >= RowWord.MENTION)
         | (words >= RowWord.BALANCE) & sums
@@ -171,7 +171,7 @@ def _doubtful(signs: SummarySigns, sure: Mask, at_foot: Mask) -> Mask:
 
     doubts: Mask = np.logical_or.reduce(
         [
-            signs.unmarked_sums | signs.total_series[1],
+            signs.unmarked_sums | signs.margins,
             signs.is_recorded & ~signs.is_dated,
             signs.is_nameless & (at_foot | (signs.sum_chances <= 1)),
             words == RowWord.STATISTIC,

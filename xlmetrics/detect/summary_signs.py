@@ -8,20 +8,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from xlmetrics.core.errors import MetricError
-from xlmetrics.core.keys import codes_in_use, group_by
+from xlmetrics.core.keys import Key, codes_in_use, group_by
 from xlmetrics.core.precise import Floats, Indexes, Mask
-from xlmetrics.core.subtotals import BEYOND_CHANCE, chances_of_marked, unmarked_sums
-from xlmetrics.detect.meanings import holds_periods, is_label, usual_cells
+from xlmetrics.core.subtotals import BEYOND_CHANCE, chances_of_marked, margin, unmarked_sums
+from xlmetrics.detect.meanings import holds_periods, is_label, is_whole, usual_cells
 from xlmetrics.load.column import Column, Content
 from xlmetrics.load.periods import are_periods
 from xlmetrics.load.rows import present_rows
 from xlmetrics.load.table import Table
 from xlmetrics.sheet.header_words import RowWord, row_word
 
-#: Sums of figures that were rounded for show agree to within this share.
-_ROUNDING = 2e-3
 #: A small number for each row, such as a `RowWord`.
 Flags = NDArray[np.int8]
+
+
+def _may_be_codes(column: Column) -> bool:
+    return column.holds is Content.NUMBERS and is_whole(column)
+
+
+def _names_totals(column: Column) -> bool:
+    """Sites or accounts may be numbered under any header, and have Total among their numbers."""
+    texts = (column.cells.labels[code] for code in codes_in_use(column.cells.codes[:, 0]).tolist())
+    return any(isinstance(text, str) and row_word(text) >= RowWord.MENTION for text in texts)
 
 
 class SummarySigns:
@@ -34,8 +42,8 @@ class SummarySigns:
         self._scored = [column for columns in series for column in columns]
         self.present = present_rows(table, self._scored)
         first = table.area.right + 1 if table.page.picked else min(c.number for c in self._scored)
-        self.labels = [c for c in table.columns if c.number < first and is_label(c)]
-        self.labels = [column for column in self.labels if column not in self._scored]
+        self._leading = [c for c in table.columns if c.number < first and c not in self._scored]
+        self.labels = [c for c in self._leading if is_label(c) or _names_totals(c)]
 
     def _values_of(self, columns: Sequence[Column]) -> Floats:
         every = [column.at(self.table.every_row) for column in columns]
@@ -210,37 +218,41 @@ class SummarySigns:
         return best
 
     @cached_property
-    def total_series(self) -> tuple[Mask, Mask]:
-        """Dated rows whose series is the sum of others in every period: so named, and not."""
-        named, unnamed = np.zeros((2, self.table.height), np.bool_)
-        if not self._periods or len(self._usual_labels) < 2:
-            return named, unnamed
+    def total_series(self) -> Mask:
+        """Dated rows whose series is named as a total, and is the sum of others in every period."""
+        named = np.zeros_like(self.present)
         worded = self.is_dated & (self.words >= RowWord.MENTION)
-        if worded.any():
+        if worded.any() and len(self._usual_labels) > 1:
             chances = self._chances(worded | self.is_marked)
-            names = self._groups([c for c in self.labels if c not in self._periods], worded)
+            names = group_by(
+                self._keys([c for c in self.labels if c not in self._periods], worded),
+                int(worded.sum()),
+            ).groups
             misses = np.bincount(names, np.isnan(chances[worded]) & self.values[worded].any(axis=1))
             odds = np.bincount(names, np.log(np.nan_to_num(chances[worded], nan=1)))
             named[worded] = ((misses == 0) & (odds < 2 * np.log(BEYOND_CHANCE)))[names]
-        rest = self.is_dated & ~named
-        values = np.nan_to_num(self.values[rest]).T
-        for column in (c for c in self._usual_labels if c not in self._periods and rest.any()):
-            labels = self._groups([column], rest)
-            sums = np.bincount(labels, values[0])
-            if (
-                len(sums) > 2
-                and np.isclose(2 * sums.max(), sums.sum(), _ROUNDING, 0)
-                and sums.max()
-            ):
-                signs = np.where(labels == sums.argmax(), 1, -1)
-                periods = self._groups(self._periods, rest)
-                gaps, sizes = ([np.bincount(periods, v * s) for v in values] for s in (signs, 1))
-                unnamed[rest] |= (signs > 0) & (np.abs(gaps) <= _ROUNDING * np.abs(sizes)).all()
-        return named, unnamed
+        return named
 
-    def _groups(self, columns: Sequence[Column], rows: Mask) -> Indexes:
-        keys = []
+    @cached_property
+    def margins(self) -> Mask:
+        """Rows that sum up one key's other labels, whatever they are called."""
+        found = np.zeros_like(self.present)
+        columns = [c for c in self._leading if c in self.labels or _may_be_codes(c)]
+        plain = self.present & ~self.is_marked & ~self.total_series  # Other totals may hide them.
+        for rows in (
+            (self.present, plain) if 0 < plain.sum() < self.present.sum() else [self.present]
+        ):
+            keys, values = self._keys(columns, rows) if columns[1:] else [], self.values[rows]
+            for key in keys:
+                own = margin(values, key, [other for other in keys if other is not key])
+                if own.any() and len(codes_in_use(key.codes[np.abs(values[:, 0]) > 0])) == 2:
+                    own = self.words[rows] >= RowWord.MENTION  # Each is the sum of the other.
+                found[rows] |= own
+        return found
+
+    def _keys(self, columns: Sequence[Column], rows: Mask) -> list[Key]:
+        keys, kept = [], np.flatnonzero(rows)
         for column in columns:
             with suppress(MetricError):
-                keys.append(column.take(np.flatnonzero(rows)).key)
-        return group_by(keys, int(np.count_nonzero(rows))).groups
+                keys.append(column.take(kept).key)
+        return keys
