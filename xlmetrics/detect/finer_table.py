@@ -23,6 +23,7 @@ from xlmetrics.detect.period_lengths import (
     GIVE_CALENDAR,
     NEAR,
     SAME_DATES,
+    are_dated_apart,
     ask_about_gaps,
     ask_about_lone_date,
     ask_about_unread_periods,
@@ -103,7 +104,7 @@ def _compare(proposal: Proposal, lists: Sequence[Listing]) -> None:
     if dates and proposal.is_open("period"):
         ask_about_lone_date(proposal, lists, days, units)
     are_unlike = len(set(units)) > 1 or len({bool((each % 1).any()) for each in moments}) > 1
-    are_apart = bool(dates) and LENGTHS[unit] > 7 and not np.isin(days[0], days[1]).any()
+    are_apart = bool(dates) and are_dated_apart(days[0], days[1], unit)
     if are_unlike or are_apart:
         propose_start_of_periods(proposal, time[units.index(unit)], days[units.index(unit)], unit)
     if not proposal.is_open("period"):

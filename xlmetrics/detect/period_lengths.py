@@ -47,6 +47,12 @@ def units_of(days: Sequence[Floats], headers: Sequence[str]) -> list[str]:
     ]
 
 
+def are_dated_apart(ours: Floats, theirs: Floats, unit: str) -> bool:
+    """Whether they share no date, but have some that may be of one month, quarter or year."""
+    is_long = LENGTHS[unit] > LENGTHS["week"]
+    return is_long and bool(0 < np.abs(ours[:, None] - theirs).min() < 0.9 * LENGTHS[unit])
+
+
 def may_be_gaps(days: Sequence[Floats], units: Sequence[str], calendar: Calendar) -> bool:
     """Whether the finer table has so few months that the other's quarters may be months too."""
     unit = max(units, key=LENGTHS.__getitem__)
