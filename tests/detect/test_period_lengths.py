@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from tests.detect.conftest import figures_in, figures_of
+from tests.report.conftest import save
 
 ITEMS = ["Tea", "Jam", "Oil"]
 
@@ -128,6 +129,27 @@ def test_a_lone_year_and_month_are_no_year(read, against):
     sales = [["Item", "Year", "Month", "Sales"], *([i, 2024, 4, v] for i, _, v in sales[1:])]
     plan += [[item, date(2024, 5, 1), 100] for item in ITEMS]
     assert read(sales, *against(plan)).figures == figures
+
+
+@pytest.mark.parametrize("missing", [1, 3])
+def test_a_first_week_that_lacks_days_is_asked_about(read, against, missing):
+    sales, plan, _ = made_up(every(1, 28), every(7, 4))
+    late = [sales[0], *(row for row in sales[1:] if row[1] >= every(1, 28)[missing])]
+    assert "only a part of the first period" in read.stop(late, *against(plan))
+
+
+def test_a_weekday_that_never_has_sales_is_not_missing(read, against):
+    days = [day for day in every(1, 29) if day.weekday()]
+    sales, plan, figures = made_up(days, every(7, 4))
+    assert read(sales, *against(plan)).figures == figures
+
+
+def test_a_price_that_is_valid_from_a_date_is_not_just_passed_over(read, against, tmp_path):
+    sales, plan, _ = made_up(starts(1, 4), starts(1, 4))
+    prices = [["Item", "Valid from", "Price"], *([item, date(2024, 1, 1), 2] for item in ITEMS)]
+    lookup = save(tmp_path / "prices.csv", [*prices, ["Tea", date(2024, 3, 1), 3]])
+    asked = read.stop(sales, *against(plan), "--lookup", lookup, "--weight", "Price")
+    assert "with another Valid from" in asked
 
 
 def test_a_budget_may_have_a_column_for_each_year(read, against):

@@ -51,6 +51,12 @@ def _propose(proposal: Proposal, tables: list[Table]) -> None:
                 check_keys_differ(listing, [each.page for each in tables], rivals)
         if not doubt and keys and 2 * groups_in(keys) <= table.height:
             doubt = f"Most rows of {table.page.name} repeat another's {listed(keys)}."
+        if (
+            not doubt
+            and keys
+            and (dates := _dates_of_weights(table, keys, proposal.settings.weight))
+        ):
+            doubt = f"{table.page.name} repeats a {listed(keys)}, with another {listed(dates)}."
     if others:
         choices = (tuple(new.get(name, name) for name in names) for new in (*others, {}))
         answers = [Answer(f"Join on {listed(on)}", {"lookup_on": on}) for on in choices]
@@ -61,6 +67,12 @@ def _propose(proposal: Proposal, tables: list[Table]) -> None:
             [Answer("Yes, take the first row for each", {"lookup_on": tuple(names)})],
         )
     proposal.fill("lookup_on", tuple(names), "The lookup has these labels too.")
+
+
+def _dates_of_weights(table: Table, keys: list[Column], weight: str | None) -> list[Column]:
+    """A price may be valid from some date on, and the first is then wrong for later periods."""
+    dates = readable(filter(holds_periods, table.columns)) if weight and table.named(weight) else []
+    return [column for column in dates if groups_in([*keys, column]) > groups_in(keys)]
 
 
 def _name(pair: KeyPair) -> str:

@@ -21,7 +21,8 @@ from xlmetrics.settings.typed import changed
 from xlmetrics.sheet.display import date_label
 from xlmetrics.text.wording import percent
 
-#: A year may open with so many days of holiday and weekend, which are not missing.
+#: A year may open with so many days of holiday and weekend, which are not missing. Of a week,
+#: they would be too large a part.
 _DAYS_OFF = 3
 #: With no dates to show it, a last period is in doubt if it reached less than this part of the
 #: share of its forecast that each earlier period did; and only after so many of those.
@@ -112,7 +113,9 @@ def _by_dates(lists: Sequence[Listing], settings: Settings) -> Iterator[_Cut]:
         period if len(own) == 1 and period != "all" else unit
         for own, unit in zip(days[1:], units[1:], strict=True)
     ]
-    starts, ends = np.array([_span(*each, calendar) for each in zip(days, units, strict=True)]).T
+    days_off = _DAYS_OFF * (period != "week")
+    spans = (_span(own, unit, calendar, days_off) for own, unit in zip(days, units, strict=True))
+    starts, ends = np.array(list(spans)).T
     late, early = int(starts.argmax()), int(ends.argmin())
     edges = np.array([days[late][0], ends[early]])
     grain, bounds = (
@@ -135,7 +138,7 @@ def _by_dates(lists: Sequence[Listing], settings: Settings) -> Iterator[_Cut]:
         )
 
 
-def _span(days: Floats, unit: str, calendar: Calendar) -> tuple[float, float]:
+def _span(days: Floats, unit: str, calendar: Calendar, days_off: int = 0) -> tuple[float, float]:
     """The first day that a list covers, and the first that it no longer does."""
     if unit not in ("day", "week") or (unit == "week" and len(days) == 1):
         return calendar.starts(days, unit)[0], calendar.next_starts(days, unit)[-1]
@@ -143,8 +146,10 @@ def _span(days: Floats, unit: str, calendar: Calendar) -> tuple[float, float]:
     if np.median(gaps) > 1:  # Nine gaps in ten are no longer than this.
         gap = np.quantile(gaps, 0.9, method="higher")
         return days[0] - gap + 1, days[-1] + gap
-    following = days[-1] + np.arange(1, 8)
-    return days[0] - _DAYS_OFF, following[np.isin(following % 7, days % 7).argmax()]
+    # A weekday that never has a row is not missing.
+    around = days[0] - np.arange(1, 8), days[-1] + np.arange(1, 8)
+    before, after = (each[np.isin(each % 7, days % 7).argmax()] for each in around)
+    return min(before + 1, days[0] - days_off), after
 
 
 def _by_calendar(listing: Listing, header: str) -> Iterator[_Cut]:
