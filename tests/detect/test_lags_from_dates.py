@@ -15,6 +15,11 @@ FORMS = {
         ["Year", "Month"],
         lambda start, last: [start.year, start.month],
     ),
+    "last working day": (
+        MONTHS[:9],
+        ["Date"],
+        lambda start, last: [last - timedelta(max(0, last.weekday() - 4))],
+    ),
     "first day of a quarter": (MONTHS[1::3], ["Quarter"], lambda start, last: [start]),
     "last day of a quarter": (MONTHS[1::3], ["Quarter"], lambda start, last: [last]),
     "202401 as a week": (WEEKS, ["Week"], lambda start, last: [f"{start:%G%V}"]),

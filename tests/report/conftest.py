@@ -15,7 +15,7 @@ from xlmetrics.cli import main
 from xlmetrics.core.errors import UserError
 from xlmetrics.detect.proposer import propose
 from xlmetrics.load.sources import Source, Sources, selected_page
-from xlmetrics.report.document import document_of
+from xlmetrics.report.document import Document
 from xlmetrics.report.extracting import reading_of
 from xlmetrics.report.workbook import workbook_of
 from xlmetrics.settings import Settings
@@ -103,7 +103,7 @@ def selected(rows, *, at=None, dates=(), visible=None, date1904=False):
     proposal = propose(Sources(Source.of_page(page)), Settings(hidden="skip", weight=""))
     if proposal.questions:
         raise UserError(proposal.questions[0].text)
-    return workbook_of(document_of(reading_of(proposal)))
+    return workbook_of(Document(reading_of(proposal)))
 
 
 def opened(content):

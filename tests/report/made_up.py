@@ -4,7 +4,7 @@ import numpy as np
 
 from xlmetrics.core.forecasts import Forecasts, Quantity
 from xlmetrics.core.keys import Key
-from xlmetrics.report.document import document_of
+from xlmetrics.report.document import Document
 from xlmetrics.report.printed import as_text
 from xlmetrics.report.reading import Extract, Reading
 from xlmetrics.settings import Settings
@@ -37,7 +37,7 @@ def document(*quantities, **settings):
     is_plan = all(each.data.keys and each.data.actual.values.sum() > 0 for each in quantities)
     settings = {"kind": "planning" if is_plan else "general"} | settings
     record = Record(Settings(**settings), Settings(**settings))
-    return document_of(Reading("made up", quantities, record))
+    return Document(Reading("made up", quantities, record))
 
 
 def said(found, **settings):

@@ -18,7 +18,7 @@ from xlmetrics.core.errors import UserError
 from xlmetrics.files.output import check_target, write_whole
 from xlmetrics.report import Finding
 from xlmetrics.report.blocks import Table
-from xlmetrics.report.document import Document, document_of
+from xlmetrics.report.document import Document
 from xlmetrics.report.extracting import reading_of
 from xlmetrics.report.printed import as_text
 
@@ -57,7 +57,7 @@ def run(arguments: argparse.Namespace) -> int:
     gc.collect(0)  # The file's cells are no longer needed.
     with progress(2 + bool(target)) as begin:
         begin("Scoring the predictions")
-        document = document_of(reading)
+        document = Document(reading)
         begin("Making the tables")
         data = document.json() if arguments.json else None
         tables = [] if data else [chapter.brief() for chapter in document.chapters]

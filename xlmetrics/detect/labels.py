@@ -19,7 +19,7 @@ from xlmetrics.detect.lists import (
     time_columns,
 )
 from xlmetrics.detect.match_keys import key_candidates, keys_beside
-from xlmetrics.detect.meanings import is_label, is_whole, meaning
+from xlmetrics.detect.meanings import is_label, may_be_code, meaning
 from xlmetrics.detect.proposal import Proposal
 from xlmetrics.detect.rival_dates import earlier_dates
 from xlmetrics.load.calendars import on_one_calendar
@@ -259,9 +259,7 @@ def _series(
     ):
         first = min(column.number for column in listing.values)
         after = _recurring(listing, labels, leading=False)
-        codes = [
-            c for c in labels if c.number < first and meaning(c) is Meaning.UNKNOWN and is_whole(c)
-        ]
+        codes = [c for c in labels if c.number < first and may_be_code(c)]
         # Numbers that are no keys would tell rows apart too, given enough of them.
         for more in (
             after,

@@ -5,13 +5,13 @@ from xlmetrics.detect.false_keys import KeyPair, is_index, names_each_row, partn
 from xlmetrics.detect.key_pairs import alike_labels, count_shared_labels, other_pairings
 from xlmetrics.detect.lists import groups_in, lists_in, readable
 from xlmetrics.detect.match_keys import key_candidates
-from xlmetrics.detect.meanings import counts_rows, holds_periods, is_label, is_whole, meaning
+from xlmetrics.detect.meanings import counts_rows, holds_periods, is_label, may_be_code, meaning
 from xlmetrics.detect.proposal import Answer, Proposal
 from xlmetrics.load.column import Column
 from xlmetrics.load.listing import Listing
 from xlmetrics.load.lookups import check_keys_differ, lookup_table
 from xlmetrics.load.table import Table
-from xlmetrics.sheet.header_words import Meaning, folded, is_bare_id, names_price
+from xlmetrics.sheet.header_words import Meaning, folded, is_bare_id
 from xlmetrics.text.wording import listed
 
 #: A column is no part of the key if the others tell this share of the rows apart without it.
@@ -98,7 +98,7 @@ def _is_found(ours: Column, theirs: Column) -> bool:
 
 def _candidates(listing: Listing, table: Table) -> tuple[list[Column], list[Column]]:
     ours = [c for c in readable(key_candidates(listing)) if not is_index(listing, c)]
-    return ours, readable(c for c in table.columns if c.header and _may_be_key(c))
+    return ours, readable(c for c in table.columns if c.header and (is_label(c) or may_be_code(c)))
 
 
 def _shared(listing: Listing, table: Table) -> list[KeyPair]:
@@ -109,11 +109,6 @@ def _shared(listing: Listing, table: Table) -> list[KeyPair]:
         if pairs := [pair for pair in pairs if count_shared_labels(*pair)]:
             return pairs
     return []
-
-
-def _may_be_key(column: Column) -> bool:
-    is_code = meaning(column) is Meaning.UNKNOWN and is_whole(column)
-    return is_label(column) or (is_code and not names_price(column.header))
 
 
 def _fewest(pairs: list[KeyPair]) -> list[Column]:

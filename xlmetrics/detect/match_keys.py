@@ -12,7 +12,7 @@ from xlmetrics.core.transforms.matching import joined
 from xlmetrics.detect.false_keys import KeyPair, hindering_keys, names_each_row, without_row_numbers
 from xlmetrics.detect.key_pairs import alike_labels, other_pairings
 from xlmetrics.detect.lists import label_name, lists_in, readable, time_columns, whole_time
-from xlmetrics.detect.meanings import counts_rows, holds_periods, is_label, is_whole, meaning
+from xlmetrics.detect.meanings import counts_rows, holds_periods, is_label, may_be_code
 from xlmetrics.detect.proposal import Answer, Proposal
 from xlmetrics.detect.rival_dates import other_dates
 from xlmetrics.load.calendars import as_dates, year_start
@@ -28,7 +28,6 @@ from xlmetrics.sheet.header_words import (
     differ_in_zone,
     folded,
     meaning_of,
-    names_price,
     names_snapshot,
     words_of,
 )
@@ -145,9 +144,7 @@ def key_candidates(listing: Listing) -> list[Column]:
     def labels_rows(column: Column) -> bool:
         if column.number > first and 2 * len(column.filled) < len(listing.rows):
             return False  # Remarks on some of the rows.
-        leads = column.number < first and column.holds is Content.NUMBERS
-        is_code = leads and meaning(column) is Meaning.UNKNOWN and is_whole(column)
-        return is_label(column) or (is_code and not names_price(column.header))
+        return is_label(column) or (column.number < first and may_be_code(column))
 
     return list(filter(labels_rows, listing.labels))
 

@@ -17,6 +17,7 @@ from xlmetrics.sheet.header_words import (
     Meaning,
     is_bare_abbreviation,
     meaning_of,
+    names_price,
     names_reference,
     subject_of,
     time_unit,
@@ -50,7 +51,7 @@ def meaning(column: Column) -> Meaning:
         return Meaning.TIME
     if said is Meaning.ACTUAL and column.header.lower().startswith("obs") and counts_rows(column):
         return Meaning.IDENTIFIER
-    if said is Meaning.TIME or (said is Meaning.IDENTIFIER and not is_whole(column)):
+    if said is Meaning.TIME or (said is Meaning.IDENTIFIER and not _is_whole(column)):
         # Predicted index holds no codes, and Actual week no periods.
         rest = meaning_of(" ".join(words_of(column.header)[:-1]))
         said = rest if rest in TELLING else Meaning.UNKNOWN
@@ -105,9 +106,15 @@ def counts_rows(column: Column) -> bool:
 
 
 @_remembered
-def is_whole(column: Column) -> bool:
+def _is_whole(column: Column) -> bool:
     """Whether it has no fractions, as codes have none."""
     return not np.nan_to_num(column.cells.numbers[sampled(column.filled), 0] % 1).any()
+
+
+def may_be_code(column: Column) -> bool:
+    """Whole numbers under a header that says nothing of them, as Plant does not."""
+    is_untold = column.holds is Content.NUMBERS and meaning(column) is Meaning.UNKNOWN
+    return is_untold and _is_whole(column) and not names_price(column.header)
 
 
 def may_be_actual(column: Column) -> bool:

@@ -11,7 +11,7 @@ from xlmetrics.core.errors import MetricError
 from xlmetrics.core.keys import Key, codes_in_use, group_by
 from xlmetrics.core.precise import Floats, Indexes, Mask
 from xlmetrics.core.subtotals import BEYOND_CHANCE, chances_of_marked, margin, unmarked_sums
-from xlmetrics.detect.meanings import holds_periods, is_label, is_whole, usual_cells
+from xlmetrics.detect.meanings import holds_periods, is_label, may_be_code, usual_cells
 from xlmetrics.load.column import Column, Content
 from xlmetrics.load.periods import are_periods
 from xlmetrics.load.rows import present_rows
@@ -20,10 +20,6 @@ from xlmetrics.sheet.header_words import RowWord, row_word
 
 #: A small number for each row, such as a `RowWord`.
 Flags = NDArray[np.int8]
-
-
-def _may_be_codes(column: Column) -> bool:
-    return column.holds is Content.NUMBERS and is_whole(column)
 
 
 def _names_totals(column: Column) -> bool:
@@ -224,10 +220,8 @@ class SummarySigns:
         worded = self.is_dated & (self.words >= RowWord.MENTION)
         if worded.any() and len(self._usual_labels) > 1:
             chances = self._chances(worded | self.is_marked)
-            names = group_by(
-                self._keys([c for c in self.labels if c not in self._periods], worded),
-                int(worded.sum()),
-            ).groups
+            keys = self._keys([c for c in self.labels if c not in self._periods], worded)
+            names = group_by(keys, int(worded.sum())).groups
             misses = np.bincount(names, np.isnan(chances[worded]) & self.values[worded].any(axis=1))
             odds = np.bincount(names, np.log(np.nan_to_num(chances[worded], nan=1)))
             named[worded] = ((misses == 0) & (odds < 2 * np.log(BEYOND_CHANCE)))[names]
@@ -237,16 +231,16 @@ class SummarySigns:
     def margins(self) -> Mask:
         """Rows that sum up one key's other labels, whatever they are called."""
         found = np.zeros_like(self.present)
-        columns = [c for c in self._leading if c in self.labels or _may_be_codes(c)]
+        columns = [c for c in self._leading if c in self.labels or may_be_code(c)]
         plain = self.present & ~self.is_marked & ~self.total_series  # Other totals may hide them.
-        for rows in (
-            (self.present, plain) if 0 < plain.sum() < self.present.sum() else [self.present]
-        ):
+        has_others = 0 < plain.sum() < self.present.sum()
+        for rows in (self.present, plain) if has_others else (self.present,):
             keys, values = self._keys(columns, rows) if columns[1:] else [], self.values[rows]
             for key in keys:
                 own = margin(values, key, [other for other in keys if other is not key])
                 if own.any() and len(codes_in_use(key.codes[np.abs(values[:, 0]) > 0])) == 2:
-                    own = self.words[rows] >= RowWord.MENTION  # Each is the sum of the other.
+                    # Each is the sum of the other, so only a word on all its rows tells.
+                    own = ~np.isin(key.codes, key.codes[self.words[rows] < RowWord.MENTION])
                 found[rows] |= own
         return found
 

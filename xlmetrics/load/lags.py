@@ -9,13 +9,13 @@ from xlmetrics.core.errors import UserError
 from xlmetrics.core.keys import Key, group_by
 from xlmetrics.core.precise import Floats
 from xlmetrics.core.timeline import days_of, moments_of, usual_gap
-from xlmetrics.load.calendars import as_dates, distinct_days, on_one_calendar, unit_of
+from xlmetrics.load.calendars import as_dates, on_one_calendar
 from xlmetrics.load.periods import numbers_in
 from xlmetrics.sheet.display import date_label, label
 from xlmetrics.sheet.header_words import folded, names_end
 from xlmetrics.text.wording import listed, shortened
 
-_MONTHS = {"month": 1, "quarter": 3, "year": 12}
+_MONTH = 365.25 / 12
 #: Periods may differ in length, so a lag may overrun a whole number of them by this much.
 _SLACK = 0.15
 
@@ -41,19 +41,20 @@ def lags_of(lag: Key, time: Sequence[Key]) -> Key:
     periods = as_dates(time, None) or on_one_calendar([time[0], made])[0]
     if periods.dated:
         made = as_dates([made], None) or on_one_calendar([made, periods])[0]
-    are_steps = len(time) == 1 and "cutoff" in lag.name.lower()  # They may be plain numbers.
-    if not ((made.dated and periods.dated) or are_steps):
-        return lag
+    if not (are_dates := made.dated and periods.dated):
+        if len(time) > 1 or "cutoff" not in lag.name.lower():
+            return lag
+        made, periods = lag, time[0]  # A cutoff's periods may be plain numbers.
     pairs, firsts = group_by([made, periods], len(lag.codes))
-    days = np.array([numbers_in(key)[key.codes[firsts]] for key in (made, periods)])
-    if np.isnan(days).any() or len(distinct := np.unique(days[1])) < 2:
+    known, meant = (numbers_in(key)[key.codes[firsts]] for key in (made, periods))
+    if np.isnan(known + meant).any() or len(distinct := np.unique(meant)) < 2:
         return lag
-    unit = unit_of(distinct_days(periods)) if made.dated and periods.dated else ""
-    if unit in _MONTHS:
-        ahead = _in_months(days[0], days[1], _MONTHS[unit])
+    gap = usual_gap(np.diff(distinct))
+    if are_dates and (months := round(gap / _MONTH)) and abs(gap - months * _MONTH) < 3:
+        ahead = _in_months(known, meant, months)
     else:
-        starts = days[1] - 6 * (unit == "week" and names_end(time[-1].name))
-        ahead = np.ceil((starts - days[0]) / usual_gap(np.diff(distinct)) - _SLACK)
+        starts = meant - 6 * (gap == 7 and names_end(time[-1].name))
+        ahead = np.ceil((starts - known) / gap - _SLACK)
     lags, codes = np.unique(ahead + 0.0, return_inverse=True)
     return Key("Lag", codes[pairs], lags.astype(object), ignores_case=lag.ignores_case)
 

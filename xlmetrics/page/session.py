@@ -22,7 +22,7 @@ from xlmetrics.load.table import ColumnsNotFound, Table
 from xlmetrics.page.held_files import opened
 from xlmetrics.page.job import FileRole, Job, Json
 from xlmetrics.page.wording import problem_of
-from xlmetrics.report.document import Document, document_of
+from xlmetrics.report.document import Document
 from xlmetrics.report.extracting import reading_of
 from xlmetrics.report.reading import Reading
 from xlmetrics.settings import DECLARED, Settings, Takes
@@ -90,7 +90,7 @@ class Session:
         self.loaded = self.proposal.loaded()
         self.reading = reading_of(self.proposal)
         progress("Scoring the predictions")
-        document = document_of(self.reading)
+        document = Document(self.reading)
         document.summary()
         self.document = document
 

@@ -98,9 +98,5 @@ class Document:
         return Summary(self.chapters[0].title, self.source, tuple(sections), notes)
 
 
-def document_of(reading: Reading) -> Document:
-    return Document(reading)
-
-
 def _records(sentences: Sequence[Finding]) -> list[Record]:
     return [each._asdict() for each in sentences]

@@ -15,7 +15,7 @@ from xlmetrics.detect.two_sheets import is_keyed_list
 from xlmetrics.load.table import ColumnsNotFound
 from xlmetrics.report import Finding
 from xlmetrics.report.data_notes import data_notes
-from xlmetrics.report.document import document_of
+from xlmetrics.report.document import Document
 from xlmetrics.report.extracting import reading_of
 from xlmetrics.report.reading import Reading
 from xlmetrics.report.workbook import settings_workbook, workbook_of
@@ -91,7 +91,7 @@ def file_for(
     reading = reading_of(proposal, places)
     if confirm and not _is_confirmed(dialog, proposal, reading):
         return _settings_file(reading.record)
-    document = document_of(replace(reading, notes=[*notes, *reading.notes]))
+    document = Document(replace(reading, notes=[*notes, *reading.notes]))
     return scratch_file("Accuracy report.xlsx", workbook_of(document))
 
 
