@@ -43,6 +43,11 @@ class TestAMargin:
         assert read(rows).figures == figures
 
 
+def test_the_keys_may_stand_after_the_values(read):
+    rows, figures = with_margin(tuple(LABELS), "Plant", "Total")
+    assert figures_in(read.outcomes([[*row[3:], *row[:3]] for row in rows]))[0] == figures
+
+
 def test_totals_among_numbered_plants_are_not_added_to_them(read, against):
     rows, _ = with_margin(tuple(LABELS), "Plant", "Total")
     totals = [row for row in rows if row[1] == "Total"]

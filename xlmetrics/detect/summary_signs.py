@@ -38,7 +38,8 @@ class SummarySigns:
         self._scored = [column for columns in series for column in columns]
         self.present = present_rows(table, self._scored)
         first = table.area.right + 1 if table.page.picked else min(c.number for c in self._scored)
-        self._leading = [c for c in table.columns if c.number < first and c not in self._scored]
+        self._others = [column for column in table.columns if column not in self._scored]
+        self._leading = [column for column in self._others if column.number < first]
         self.labels = [c for c in self._leading if is_label(c) or _names_totals(c)]
 
     def _values_of(self, columns: Sequence[Column]) -> Floats:
@@ -231,7 +232,12 @@ class SummarySigns:
     def margins(self) -> Mask:
         """Rows that sum up one key's other labels, whatever they are called."""
         found = np.zeros_like(self.present)
-        columns = [c for c in self._leading if c in self.labels or may_be_code(c)]
+        keyed = self._leading
+        if not keyed[1:]:  # The keys may come last. Unlike a column of notes, they have no gaps.
+            keyed = [
+                c for c in self._others if c in keyed or not self._blank(c)[self.present].any()
+            ]
+        columns = [c for c in keyed if c in self.labels or is_label(c) or may_be_code(c)]
         plain = self.present & ~self.is_marked & ~self.total_series  # Other totals may hide them.
         has_others = 0 < plain.sum() < self.present.sum()
         for rows in (self.present, plain) if has_others else (self.present,):
