@@ -90,7 +90,7 @@ def new_computer(prefix):
     copy_page = r'cmd /c copy /y "%1\xlmetrics.html" C:\shown.html'
     explorer = ["reg", "add", r"HKCR\Folder\shell\open\command", "/d", copy_page, "/f"]
     for words in (["wineboot", "--init"], drivers, explorer):
-        subprocess.run([wine.WINE, *words], check=True, **quiet)
+        subprocess.run([*wine.command(), *words], check=True, **quiet)
     subprocess.run([server, "--wait"], check=True, **quiet)
     # Two parts of Windows 10 that Wine 8 lacks, or has only in part.
     shutil.copy(wine.RIG / "python/ucrtbase.dll", computer.system)
@@ -101,9 +101,9 @@ def new_computer(prefix):
         documents.mkdir()
     # A program that waits keeps Wine's services up. Started anew, they would hold a test's pipe.
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen([wine.WINE, "cmd"], **quiet | pipes) as shell:
+    with subprocess.Popen([*wine.command(), "cmd"], **quiet | pipes) as shell:
         shell.stdout.readline()
-        subprocess.run([wine.WINE, "winecfg", "-v", "win10"], check=True, **quiet)
+        subprocess.run([*wine.command(), "winecfg", "-v", "win10"], check=True, **quiet)
         yield computer
     subprocess.run([server, "--wait"], check=True, **quiet)
     shutil.rmtree(prefix)

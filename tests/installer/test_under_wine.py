@@ -171,7 +171,7 @@ def test_an_upgrade_that_fails_its_checks_leaves_the_old_version_working(install
 def test_an_upgrade_that_cannot_write_its_files_changes_nothing(installed):
     before = contents(installed.home), installed.addin.read_bytes()
     like_a_full_disk = ["sh", "-c", 'trap "" XFSZ; ulimit -f 10000; exec "$@"', "sh"]
-    words = [*like_a_full_disk, wine.WINE, SETUP, "/S"]
+    words = [*like_a_full_disk, *wine.command(), SETUP, "/S"]
     assert subprocess.run(words, env=installed.env, timeout=PATIENCE, check=False).returncode == 2
     assert "could not write its files" in installed.log()
     assert (contents(installed.home), installed.addin.read_bytes()) == before

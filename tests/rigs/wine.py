@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 from tests.conftest import ROOT
@@ -40,10 +41,22 @@ def environment(prefix=RIG / "prefix", **more):
     return inherited | settings | more
 
 
+@cache
+def command():
+    """Wine, with no random addresses where the system allows that.
+
+    Debian's Wine has no preloader. So a heap at a random address may cover a page that Windows
+    needs, and about one program in a thousand then fails to start, with "Internal error".
+    """
+    fixed = ["setarch", "--addr-no-randomize"]
+    is_allowed = subprocess.run([*fixed, "true"], capture_output=True, check=False).returncode == 0
+    return [*fixed, WINE] if is_allowed else [WINE]
+
+
 def start(program, *arguments, cwd=ROOT, env=None):
     """Output goes through a pipe: Python cannot start under Wine if it goes to a file."""
     return subprocess.Popen(
-        [WINE, program, *arguments],
+        [*command(), program, *arguments],
         cwd=cwd,
         env=env or environment(),
         stdin=subprocess.PIPE,
