@@ -170,7 +170,7 @@ def _shared_keys(ours: Listing, theirs: Listing, settings: Settings) -> list[Key
         time[0] = time_columns(ours, looked_up=True)
     if any(time):  # Dates such as 1/2/24 have no order by themselves, but the other table's tell.
         time = [
-            t or [c for c in labels if _has_open_dates(c)][:1]
+            t or [c for c in labels if _may_be_time(c)][:1]
             for t, labels in zip(time, own, strict=True)
         ]
     periods = [pair for pair in pairs if holds_periods(pair[0])]
@@ -188,7 +188,7 @@ def _shared_keys(ours: Listing, theirs: Listing, settings: Settings) -> list[Key
     return without_row_numbers(ours, theirs, pairs)
 
 
-def _has_open_dates(column: Column) -> bool:
+def _may_be_time(column: Column) -> bool:
     return holds_periods(column) and not names_snapshot(column.header)
 
 

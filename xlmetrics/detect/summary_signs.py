@@ -238,10 +238,12 @@ class SummarySigns:
                 c for c in self._others if c in keyed or not self._blank(c)[self.present].any()
             ]
         columns = [c for c in keyed if c in self.labels or is_label(c) or may_be_code(c)]
+        if len(columns) < 2:
+            return found
         plain = self.present & ~self.is_marked & ~self.total_series  # Other totals may hide them.
         has_others = 0 < plain.sum() < self.present.sum()
         for rows in (self.present, plain) if has_others else (self.present,):
-            keys, values = self._keys(columns, rows) if columns[1:] else [], self.values[rows]
+            keys, values = self._keys(columns, rows), self.values[rows]
             for key in keys:
                 own = margin(values, key, [other for other in keys if other is not key])
                 if own.any() and len(codes_in_use(key.codes[np.abs(values[:, 0]) > 0])) == 2:
