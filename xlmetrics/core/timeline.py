@@ -109,6 +109,11 @@ def moments_of(days: Floats) -> NDArray[np.datetime64]:
     )
 
 
+def months_since_1970(days: Floats) -> NDArray[np.int64]:
+    """The month that holds each day, with January 1970 as 0."""
+    return moments_of(days).astype("M8[M]").astype(np.int64)
+
+
 def written_periods(numbers: Floats) -> list[str] | None:
     """As text, if all are periods that a sheet took for numbers, as it does 01.2026."""
     texts = list(takewhile(bool, map(as_written, map(float, numbers))))

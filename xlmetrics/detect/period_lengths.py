@@ -7,7 +7,7 @@ import numpy as np
 
 from xlmetrics.core.errors import UserError
 from xlmetrics.core.precise import Floats, Mask
-from xlmetrics.core.timeline import moments_of
+from xlmetrics.core.timeline import months_since_1970
 from xlmetrics.core.transforms.periods import LENGTHS, Calendar
 from xlmetrics.detect.meanings import holds_periods
 from xlmetrics.detect.proposal import Answer, Proposal
@@ -79,7 +79,7 @@ def propose_start_of_periods(
     # As they are written: among `days`, a month's last day may have become its first.
     if written := as_dates([column.key for column in time], None):
         days = distinct_days(written)
-    month = int(moments_of(days[:1] + 1).astype("M8[M]").astype(np.int64)[0]) % 12
+    month = int(months_since_1970(days[:1] + 1)[0]) % 12
     if month % {"quarter": 3, "year": 12}.get(unit, 1):
         proposal.fill("year_starts", str(month + 1), f"A {unit} of the table begins then.")
 

@@ -16,6 +16,7 @@ from xlmetrics.core.timeline import (
     is_fiscal,
     moments_of,
     month_numbers,
+    months_since_1970,
     year_numbers,
 )
 from xlmetrics.core.transforms.periods import Calendar, relabelled
@@ -202,7 +203,7 @@ def unit_of(days: Floats, header: str = "") -> str:
     gaps, starts = np.diff(days), _month_starts(days)
     are_ends = np.array_equal(_month_starts(days + 1), days + 1)
     if are_ends or (not np.ptp(days - starts) and (gaps.size or days[0] == starts[0])):
-        months = np.gcd.reduce(np.diff(moments_of(days).astype("M8[M]").astype(np.int64)))
+        months = np.gcd.reduce(np.diff(months_since_1970(days)))
         return "month" if not months or months % 3 else "quarter" if months % 12 else "year"
     return "week" if gaps.size and gaps.min() == 7 and not (gaps % 7).any() else "day"
 

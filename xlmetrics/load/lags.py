@@ -8,7 +8,7 @@ import numpy as np
 from xlmetrics.core.errors import UserError
 from xlmetrics.core.keys import Key, group_by
 from xlmetrics.core.precise import Floats
-from xlmetrics.core.timeline import days_of, moments_of, usual_gap
+from xlmetrics.core.timeline import days_of, months_since_1970, usual_gap
 from xlmetrics.load.calendars import as_dates, on_one_calendar
 from xlmetrics.load.periods import numbers_in
 from xlmetrics.sheet.display import date_label, label
@@ -67,10 +67,6 @@ def _as_written_in(time: Key, lag: Key) -> Key:
 
 def _in_months(made: Floats, meant: Floats, length: int) -> Floats:
     """Any day of one month or quarter is a lag of 1 for the next, however that is dated."""
-    are_ends = (_month(meant + 1) > _month(meant)).all()
-    starts = _month(meant) + (1 - length) * are_ends
-    return np.asarray(np.ceil((starts - _month(made)) / length))
-
-
-def _month(days: Floats) -> Floats:
-    return moments_of(days).astype("M8[M]").astype(np.float64)
+    are_ends = (months_since_1970(meant + 1) > months_since_1970(meant)).all()
+    starts = months_since_1970(meant) + (1 - length) * are_ends
+    return np.asarray(np.ceil((starts - months_since_1970(made)) / length))

@@ -18,7 +18,7 @@ from xlmetrics.core.review.levels import Level, Periods, by_level, by_period
 from xlmetrics.core.scoring import compared, scores
 from xlmetrics.core.sorting import order_by
 from xlmetrics.core.tables.value_added import value_added
-from xlmetrics.core.timeline import dates_of, moments_of, year_numbers
+from xlmetrics.core.timeline import dates_of, months_since_1970, year_numbers
 from xlmetrics.core.transforms.baselines import naive
 from xlmetrics.core.transforms.ordering import in_time
 from xlmetrics.load.calendars import year_start
@@ -153,7 +153,7 @@ class Planning:
         elif (days := dates_of(outer, rows)) is not None:
             # An ISO week is in the year of its Thursday.
             days = days + 3 * all(each and each.unit == "W" for each in fiscal)
-            months = moments_of(days).astype("M8[M]").astype(np.intp)
+            months = months_since_1970(days)
             years = (months - ((year_start(self.study.settings) or 1) - 1)) // 12
         elif all(fiscal):
             years = np.array([each.year for each in fiscal if each])
